@@ -1,0 +1,20 @@
+"""The errors that a user is meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class HotdiceError(Exception):
+    """Bad input or a failed step. The message says where, what is wrong and the likely fix."""
+
+
+class TooLargeError(HotdiceError):
+    """The question is sound, but past a stated limit of the exact engines."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that points from a mistyped word to the nearest known one, or lists them."""
+    choices = sorted(known)
+    if near := get_close_matches(word.lower(), choices, n=1):
+        return f"Did you mean '{near[0]}'?"
+    return f"Choose from: {', '.join(choices)}." if choices else "There are none to choose from."
