@@ -1,0 +1,114 @@
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from hotdice import quarto
+from hotdice.errors import HotdiceError
+from hotdice.quarto import run_quarto
+
+PAGE = """---
+title: Dice
+format: {html: {theme: [default, theme.scss], html-math-method: mathml}, typst: default}
+---
+A mean of $7/2$ pips.
+
+![A die](die.svg)
+"""
+DIE = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="4"/></svg>'
+
+
+def write_program(path, script):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    return str(path)
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.delenv("HOTDICE_QUARTO", raising=False)
+    monkeypatch.setenv("HOTDICE_CACHE", str(tmp_path / "my cache"))
+    return tmp_path / "my cache"
+
+
+@pytest.fixture
+def installs(empty_cache, monkeypatch):
+    """Stands in for the download, and lists the folders that were installed into."""
+    prefixes = []
+
+    def install(prefix):
+        prefixes.append(prefix)
+        time.sleep(0.1)
+        for tool in ("quarto", *quarto.TOOLS.values()):
+            write_program(prefix / "bin" / tool, "true")
+
+    monkeypatch.setattr(quarto, "_install", install)
+    return prefixes
+
+
+def test_html_and_pdf_render_in_a_folder_with_spaces(tmp_path):
+    project = tmp_path / "my project"
+    project.mkdir()
+    (project / "page.qmd").write_text(PAGE)
+    (project / "die.svg").write_text(DIE)
+    (project / "theme.scss").write_text("/*-- scss:rules --*/\nh1 { color: teal; }\n")
+    run_quarto(["render", "page.qmd"], project)
+    assert "<math" in (project / "page.html").read_text()
+    assert (project / "page.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_chosen_quarto_is_used_and_nothing_is_installed(tmp_path, monkeypatch, empty_cache):
+    program = write_program(tmp_path / "my quarto", 'printf "%s|" "$@" > called')
+    monkeypatch.setenv("HOTDICE_QUARTO", program)
+    run_quarto(["render", "a page.qmd"], tmp_path)
+    assert (tmp_path / "called").read_text() == "render|a page.qmd|"
+    assert not empty_cache.exists()
+
+
+def test_a_chosen_quarto_that_is_missing_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOTDICE_QUARTO", str(tmp_path / "absent"))
+    with pytest.raises(HotdiceError, match=r"HOTDICE_QUARTO is .*absent.*not a program"):
+        run_quarto(["render"], tmp_path)
+
+
+def test_a_failure_shows_the_end_of_the_output_without_the_stack(tmp_path, monkeypatch):
+    script = "seq 1000; echo 'ERROR: bad page' >&2; yes '    at f (x.js)' | head -n 99; exit 3"
+    monkeypatch.setenv("HOTDICE_QUARTO", write_program(tmp_path / "quarto", script))
+    with pytest.raises(HotdiceError, match="status 3") as failure:
+        run_quarto(["render"], tmp_path)
+    assert str(failure.value).endswith("1000\nERROR: bad page")
+    assert len(str(failure.value).splitlines()) < 30
+
+
+def test_without_a_network_the_message_says_what_to_do(tmp_path, monkeypatch, empty_cache):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("HOTDICE_CONDA_CHANNEL", f"http://127.0.0.1:{deaf.getsockname()[1]}/c")
+        with pytest.raises(HotdiceError, match=r"Check the network.*HOTDICE_QUARTO"):
+            run_quarto(["render"], tmp_path)
+    assert not list(empty_cache.glob("*/receipt"))
+
+
+def test_a_cache_that_cannot_be_written_is_named(tmp_path, empty_cache):
+    empty_cache.write_text("a file where the folder should be")
+    with pytest.raises(HotdiceError, match="HOTDICE_CACHE"):
+        run_quarto(["render"], tmp_path)
+
+
+def test_several_callers_install_once(tmp_path, installs):
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(run_quarto, [["render"]] * 3, [tmp_path] * 3))
+    assert len(installs) == 1
+
+
+@pytest.mark.parametrize("lost", ["receipt", "bin/pandoc"])
+def test_an_unfinished_or_damaged_install_is_made_again(tmp_path, installs, lost):
+    run_quarto(["render"], tmp_path)
+    (installs[0] / lost).unlink()
+    (installs[0] / "debris").touch()
+    run_quarto(["render"], tmp_path)
+    assert len(installs) == 2
+    assert not (installs[0] / "debris").exists()
