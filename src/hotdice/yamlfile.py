@@ -429,7 +429,9 @@ def _refusal(source: str, line: int | None, key: Key, problem: str) -> HotdiceEr
 def _syntax_refusal(source: str, error: yaml.MarkedYAMLError) -> HotdiceError:
     context, problem = error.context or "", error.problem or ""
     mark = error.problem_mark
-    if "flow" in context:
+    if "'`'" in problem:
+        fix = "Remove the backticks, such as a code fence copied from a web page."
+    elif "flow" in context:
         mark, fix = error.context_mark, "Check that brackets close and that commas separate items."
     elif "quoted" in context:
         mark, fix = error.context_mark, "Close the quotes; use single ones around a backslash."
