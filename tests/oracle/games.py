@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from hotdice.rules import KeepRules, PressRules
 from tests.oracle.keep import worth
+from tests.oracle.press import turn_endings
 from tests.oracle.scorer import can_avoid_busting_for_ever, can_bank
 
 WEIGHTS = st.sampled_from([1, 0, 2, 3, 0.5, 0.15])
@@ -15,10 +16,15 @@ def as_yaml(file):
     return yaml.safe_dump(file, sort_keys=False)
 
 
+def _up_to(most, least=1):
+    """Largest first, as Hypothesis favours early items and the smallest games test little."""
+    return st.sampled_from(range(most, least - 1, -1))
+
+
 @st.composite
 def _equipment(draw, max_dice, max_sides):
-    sides = draw(st.integers(2, max_sides))
-    file = {"name": "Random game", "dice": draw(st.integers(1, max_dice)), "sides": sides}
+    sides = draw(_up_to(max_sides, least=2))
+    file = {"name": "Random game", "dice": draw(_up_to(max_dice)), "sides": sides}
     if draw(st.booleans()):
         file["weights"] = draw(st.lists(WEIGHTS, min_size=sides, max_size=sides).filter(any))
     return file
@@ -62,7 +68,7 @@ def press_files(draw, max_dice=4, max_sides=5, max_target=12, penalties=True):
     """Valid files as dicts. Some can never score or never bust. `max_target` counts point units."""
     file = draw(_equipment(max_dice, max_sides))
     unit = draw(st.sampled_from([1, 1, 5]))
-    combos = draw(st.lists(_combo(file["dice"], file["sides"], unit), min_size=1, max_size=4))
+    combos = [draw(_combo(file["dice"], file["sides"], unit)) for _ in range(draw(_up_to(4)))]
     _cool_overlaps(combos, file["sides"])
     # These need not be multiples of the unit, which tests how the engines round.
     amounts = st.integers(1, 6 * unit)
@@ -75,7 +81,7 @@ def press_files(draw, max_dice=4, max_sides=5, max_target=12, penalties=True):
     required = {
         "family": st.just("press-your-luck"),
         "combos": st.just({f"combo-{number}": combo for number, combo in enumerate(combos)}),
-        "target": st.integers(1, max_target * unit),
+        "target": _up_to(max_target * unit),
         "ending": st.sampled_from(["first-to-target", "last-turn"]),
     }
     return file | draw(st.fixed_dictionaries(required, optional=extras))
@@ -106,3 +112,17 @@ def press_games(**limits):
 
 def keep_games(**limits):
     return keep_files(**limits).map(KeepRules.model_validate).filter(is_playable)
+
+
+def races(players, penalties=False):
+    """Press-your-luck games small and brisk enough for value iteration over whole games."""
+    sides, target = (4, 6) if players == 2 and not penalties else (3, 3)
+    games = press_games(max_dice=2, max_sides=sides, max_target=target, penalties=penalties)
+    return games.filter(_is_brisk)
+
+
+def _is_brisk(rules):
+    """Iteration crawls when hardly any turn can be banked, or hardly any roll is a bust."""
+    banked, _ = turn_endings(rules, max(rules.min_bank, rules.opening), lambda points, rolls: True)
+    marathons, _ = turn_endings(rules, 0, lambda points, rolls: rolls >= 10)
+    return sum(banked.values()) > 0.15 and sum(marathons.values()) < 0.1

@@ -17,7 +17,7 @@ SETTLED = 1e-11
 
 
 class NotSettledError(Exception):
-    """Iteration cycles, as it may with three players."""
+    """Iteration cycles, as it may with three players, or crawls because scoring is so rare."""
 
 
 class Player(NamedTuple):
@@ -194,7 +194,7 @@ class _Race:
         self.last_turn = cache(self.turn)
         self.endings = cache(self.endings)
 
-    def solve(self, start, sweeps=1000):
+    def solve(self, start, sweeps=5000):
         self.shares(start)
         for _ in range(sweeps):
             before = dict(self.estimates)

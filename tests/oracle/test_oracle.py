@@ -136,3 +136,11 @@ def test_no_threshold_beats_the_best_mean(game, points):
 @given(games.keep_games(max_dice=2, max_sides=4))
 def test_three_seats_share_the_whole_pot(game):
     assert sum(keep.win_shares(game, 3)) == approx(1)
+
+
+@settings(seeded, max_examples=8)
+@given(games.races(players=2))
+def test_best_play_does_no_worse_than_a_threshold(game):
+    shares = press.win_shares(game, [OPTIMAL, bank_at(2)])
+    assert sum(shares) == approx(1)
+    assert shares[0] >= press.win_shares(game, [bank_at(2)] * 2)[0] - 1e-9
