@@ -1,0 +1,47 @@
+"""Solve, simulate and explain dice games.
+
+The names in `__all__` are the public interface; every submodule is private. They load on first
+use, so that a strategy file or `hotdice --help` does not wait for the engines.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hotdice.api import advise, evaluate, list_games, list_strategies, replay, simulate, solve
+    from hotdice.building import build
+    from hotdice.errors import HotdiceError
+    from hotdice.notebook import open_results
+    from hotdice.strategies.definition import strategy
+    from hotdice.views import Hand, Turn
+
+__version__ = "0.1.0"
+__all__ = [
+    "Hand",
+    "HotdiceError",
+    "Turn",
+    "advise",
+    "build",
+    "evaluate",
+    "list_games",
+    "list_strategies",
+    "open_results",
+    "replay",
+    "simulate",
+    "solve",
+    "strategy",
+]
+_HOMES = {
+    "Hand": "views",
+    "Turn": "views",
+    "HotdiceError": "errors",
+    "strategy": "strategies.definition",
+    "build": "building",
+    "open_results": "notebook",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'hotdice' has no attribute '{name}'")
+    return getattr(import_module(f"hotdice.{_HOMES.get(name, 'api')}"), name)

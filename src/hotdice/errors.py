@@ -7,9 +7,21 @@ from difflib import get_close_matches
 class HotdiceError(Exception):
     """Bad input or a failed step. The message says where, what is wrong and the likely fix."""
 
+    exit_code = 2
 
-class TooLargeError(HotdiceError):
-    """The question is sound, but past a stated limit of the exact engines."""
+
+class BuildError(HotdiceError):
+    """A step failed for a reason other than its input."""
+
+    exit_code = 1
+
+
+class InexactError(HotdiceError):
+    """The question is sound, but only simulation can answer it."""
+
+
+class TooLargeError(InexactError):
+    """The question is past a stated limit of size."""
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -1,0 +1,7 @@
+from hotdice import Turn, strategy
+
+
+@strategy(family="press-your-luck")
+def chase(turn: Turn, base: int = 20, pace: int = 8) -> bool:
+    """Bank from `base` points, plus one for every `pace` points that you are behind."""
+    return turn.points >= base + (turn.best_rival - turn.score) // pace

@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from random import Random
+
+from hotdice import Hand, Turn, strategy
+
+
+@strategy(family="press-your-luck", name="coin-flip", endgame="race")
+def bank_on_a_coin(turn: Turn, rng: Random, chance: float = 0.5) -> bool:
+    """Keep the most points, and bank at random, with this `chance` each time."""
+    return rng.random() < chance
+
+
+@strategy(family="keep-and-reroll", name="coin-flip")
+def keep_on_a_coin(hand: Hand, rng: Random, chance: float = 0.5) -> Sequence[int]:
+    """Keep the best die, then each next best with this `chance`, until the coin says stop."""
+    count = 1
+    while count < len(hand.roll) and rng.random() < chance:
+        count += 1
+    return hand.roll[:count]

@@ -1,0 +1,9 @@
+from collections.abc import Sequence
+
+from hotdice import Hand, strategy
+
+
+@strategy(family="keep-and-reroll")
+def keep_all(hand: Hand) -> Sequence[int]:
+    """Keep the first roll whole."""
+    return hand.roll

@@ -1,0 +1,3 @@
+from hotdice.cli import main
+
+main()

@@ -1,0 +1,187 @@
+"""The commands, as Python functions.
+
+`game` is an id or a rule file's path. A strategy is `"name"`, `"name:key=value"` or a function
+made with `@strategy`. `study` is where ids and names are looked up before the built-in ones; by
+default that is the working directory, if it is a study.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hotdice.dice import parse_faces
+from hotdice.engine.blocks import MAX_PLAYERS, Run
+from hotdice.engine.policy import Policy
+from hotdice.engine.results import (
+    Distribution,
+    Play,
+    PointsSolution,
+    Position,
+    Shares,
+    Step,
+    WinSolution,
+)
+from hotdice.engine.workers import Progress, available_cores
+from hotdice.engines import Engine
+from hotdice.errors import HotdiceError
+from hotdice.rules import Game
+from hotdice.strategies.binding import seat_policies
+from hotdice.strategies.definition import Strategy
+from hotdice.study import Study
+
+Place = str | Path
+MAX_GAMES = 10**15
+
+
+@dataclass(frozen=True)
+class SimulatedTurn:
+    n: int
+    seed: int
+    mean: float
+    stderr: float
+    pdf: dict[int, float]
+
+
+@dataclass(frozen=True)
+class SimulatedGame:
+    """`unfinished` counts the games stopped after `turn_limit` turns each; they pay nobody."""
+
+    n: int
+    seed: int
+    win: list[float]
+    stderr: list[float]
+    unfinished: int
+    turn_limit: int
+
+
+def solve(
+    game: Place,
+    players: int = 1,
+    *,
+    cores: int | None = None,
+    study: Place | None = None,
+    progress: Progress | None = None,
+) -> PointsSolution | WinSolution:
+    """Best play: for points with one player, and to win with more."""
+    _within("--players", players, 1, 1000)
+    engine = Engine(Study.find(study).game(game))
+    if players == 1:
+        return engine.solve_points()
+    return engine.solve_win(players, _cores(cores), progress)
+
+
+def evaluate(
+    game: Place, *strategies: str | Strategy, busts: int = 0, study: Place | None = None
+) -> Distribution | Shares:
+    """Exact results: one strategy's turn, or a whole game with one strategy a seat."""
+    engine, policies = _seated(game, strategies, study, busts)
+    if len(policies) == 1:
+        return engine.evaluate_turn(policies[0], busts)
+    return engine.evaluate_game(policies)
+
+
+def simulate(
+    game: Place,
+    *strategies: str | Strategy,
+    n: int = 100_000,
+    seed: int = 0,
+    cores: int | None = None,
+    busts: int = 0,
+    turn_limit: int | None = None,
+    study: Place | None = None,
+    progress: Progress | None = None,
+) -> SimulatedTurn | SimulatedGame:
+    """The same by Monte Carlo. The result does not depend on `cores`."""
+    _within("-n", n, 1, MAX_GAMES)
+    threads = _cores(cores)
+    engine, run = _run(game, strategies, study, n, seed, turn_limit, busts)
+    tally = engine.simulate(run, threads, progress=progress)
+    if tally.players == 1:
+        pdf = {score: count / n for score, count in sorted(tally.outcomes.items())}
+        return SimulatedTurn(n, seed, *tally.estimate(), pdf)
+    win, stderr = zip(*map(tally.estimate, range(tally.players)), strict=True)
+    limit = turn_limit or engine.turn_limit()
+    return SimulatedGame(n, seed, list(win), list(stderr), tally.outcomes[0], limit)
+
+
+def replay(
+    game: Place,
+    *strategies: str | Strategy,
+    number: int = 1,
+    seed: int = 0,
+    busts: int = 0,
+    turn_limit: int | None = None,
+    study: Place | None = None,
+) -> list[Step]:
+    """Every roll of one game that `simulate` plays with these arguments, counted from 1."""
+    _within("--number", number, 1, MAX_GAMES)
+    engine, run = _run(game, strategies, study, number, seed, turn_limit, busts)
+    return engine.replay(run, number - 1)
+
+
+def advise(
+    game: Place,
+    roll: str | Sequence[int],
+    *,
+    turn: int = 0,
+    hot: str | Sequence[int] = (),
+    scores: Sequence[int] | None = None,
+    players: int | None = None,
+    busts: int = 0,
+    study: Place | None = None,
+) -> list[Play]:
+    """Every legal play, best first; none for a bust. With `scores` or `players`, to win."""
+    if players is not None:
+        _within("--players", players, 1, 1000)
+    engine = Engine(Study.find(study).game(game))
+    sides = engine.game.rules.sides
+    faces, hot_faces = parse_faces(roll, sides), parse_faces(hot, sides) if hot else ()
+    given = None if scores is None else tuple(scores)
+    return engine.advise(Position(faces, turn, hot_faces, given, players, busts))
+
+
+def list_games(study: Place | None = None) -> list[Game]:
+    return Study.find(study).all_games()
+
+
+def list_strategies(study: Place | None = None) -> list[Strategy]:
+    return list(Study.find(study).roster.strategies.values())
+
+
+def _within(name: str, value: int, least: int, most: int) -> None:
+    if not hasattr(value, "__index__") or not least <= value <= most:
+        raise HotdiceError(f"{name} must be a whole number from {least} to {most:,}, not {value}.")
+
+
+def _cores(cores: int | None) -> int:
+    if cores is not None:
+        _within("--cores", cores, 1, 256)
+    return cores or min(256, available_cores())
+
+
+def _seated(
+    game: Place, strategies: Sequence[str | Strategy], study: Place | None, busts: int
+) -> tuple[Engine, list[Policy]]:
+    _within("the number of strategies", len(strategies), 1, MAX_PLAYERS)
+    if busts and len(strategies) > 1:
+        raise HotdiceError("--busts is for one turn; a whole game starts with none.")
+    found = Study.find(study)
+    engine = Engine(found.game(game))
+    entries = [found.roster.entry(engine.game.rules.family, each) for each in strategies]
+    return engine, seat_policies(engine, entries)
+
+
+def _run(
+    game: Place,
+    strategies: Sequence[str | Strategy],
+    study: Place | None,
+    n: int,
+    seed: int,
+    turn_limit: int | None,
+    busts: int,
+) -> tuple[Engine, Run]:
+    _within("--seed", seed, 0, 2**63 - 1)
+    if turn_limit is not None:
+        _within("--turn-limit", turn_limit, 1, 10**9)
+    engine, policies = _seated(game, strategies, study, busts)
+    return engine, Run(engine.game.id, policies, int(n), int(seed), turn_limit, busts)

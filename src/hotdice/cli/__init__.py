@@ -1,0 +1,60 @@
+"""The command line. Commands import what they need when they run, to keep start-up short."""
+
+import io
+import logging
+import os
+import sys
+
+import typer
+
+from hotdice import __version__
+from hotdice.cli import games, studies
+from hotdice.errors import HotdiceError
+
+app = typer.Typer(
+    help="Solve, simulate and explain dice games.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command(context_settings={"allow_extra_args": True})(studies.build)
+for _command in (games.solve, games.evaluate, games.simulate, games.advise, games.replay):
+    app.command()(_command)
+app.command("list")(studies.list_all)
+for _command in (studies.init, studies.check, studies.schema, studies.sql, studies.serve):
+    app.command()(_command)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"hotdice {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(False, "--version", callback=_version, help="Show the version."),
+) -> None:
+    pass
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    handler, notes = logging.StreamHandler(), logging.getLogger("hotdice")
+    handler.setFormatter(logging.Formatter("note: %(message)s"))
+    notes.addHandler(handler)
+    notes.setLevel(logging.INFO)
+    try:
+        app(prog_name="hotdice")
+    except HotdiceError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        print(
+            f"error: {error.filename or 'a file'}: {os.strerror(error.errno or 0)}.",
+            file=sys.stderr,
+        )
+        sys.exit(1)

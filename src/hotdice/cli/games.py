@@ -1,0 +1,224 @@
+"""Commands that ask the engines about one game."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import accumulate
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hotdice.cli.output import Cores, Json, StudyOption, print_json, print_table, progress_bar
+from hotdice.dice import spell
+from hotdice.errors import HotdiceError
+
+GameArgument = Annotated[str, Argument(help="A game's id, or a rule file's path.")]
+Strategies = Annotated[
+    list[str],
+    Argument(help="NAME or NAME:key=value,... One plays a turn; more play a game, one a seat."),
+]
+Busts = Annotated[int, Option(help="Turns busted in a row so far, in a game with bust_streak.")]
+Seed = Annotated[int, Option(help="The same seed gives the same games.")]
+TurnLimit = Annotated[
+    int | None, Option(help="Turns for each player, after which a game counts as unfinished.")
+]
+
+
+def solve(
+    game: GameArgument,
+    players: Annotated[int, Option(help="With two or more, the aim is to win.")] = 1,
+    cores: Cores = None,
+    study: StudyOption = None,
+    json: Json = False,
+) -> None:
+    """Find the best play, for points or to win."""
+    from hotdice import api
+
+    with progress_bar("Solving") as progress:
+        found = api.solve(game, players, cores=cores, study=study, progress=progress)
+    if json:
+        print_json(found, **_fraction(found))
+    elif isinstance(found, api.PointsSolution):
+        print(f"Best mean turn: {found.mean:.9f} ({_exactness(found)})")
+    else:
+        _print_seats(found.win, ["optimal-win"] * players)
+        if found.converged:
+            print(f"Converged, with an error under {found.error:.1e}.")
+        else:
+            print(f"Iteration cycled in {found.unsettled} positions and was stopped.")
+        if found.gain_from_worst:
+            print(
+                f"One player could gain at most {found.gain_from_start:.1e} by playing otherwise "
+                f"from the start, and {found.gain_from_worst:.1e} from the worst position."
+            )
+
+
+def evaluate(
+    game: GameArgument,
+    strategies: Strategies,
+    busts: Busts = 0,
+    study: StudyOption = None,
+    json: Json = False,
+) -> None:
+    """Work out exactly how strategies fare."""
+    from hotdice import api
+
+    with progress_bar("Evaluating"):
+        found = api.evaluate(game, *strategies, busts=busts, study=study)
+    if isinstance(found, api.Shares):
+        if json:
+            return print_json(found)
+        _print_seats(found.win, strategies)
+        print(f"Error under {found.error:.0e}. Chance of never ending: {found.unfinished:.6g}.")
+    elif json:
+        print_json(found, mean=found.mean, sd=found.sd, **_fraction(found))
+    else:
+        _print_pdf(found.pdf)
+        print(f"Mean {found.mean:.9f} ({_exactness(found)}), standard deviation {found.sd:.6f}")
+
+
+def simulate(
+    game: GameArgument,
+    strategies: Strategies,
+    n: Annotated[str, Option("-n", "--n", metavar="N", help="Games to play.")] = "100000",
+    seed: Seed = 0,
+    cores: Cores = None,
+    busts: Busts = 0,
+    turn_limit: TurnLimit = None,
+    study: StudyOption = None,
+    json: Json = False,
+) -> None:
+    """Estimate how strategies fare, by playing many games."""
+    from hotdice import api
+
+    with progress_bar("Simulating") as progress:
+        found = api.simulate(
+            *(game, *strategies),
+            n=_number("-n", n),
+            seed=seed,
+            cores=cores,
+            busts=busts,
+            turn_limit=turn_limit,
+            study=study,
+            progress=progress,
+        )
+    if json:
+        print_json(found)
+    elif isinstance(found, api.SimulatedTurn):
+        _print_pdf(found.pdf)
+        print(f"Mean {found.mean:.6f} ± {1.96 * found.stderr:.6f} (95%, {found.n:,} turns)")
+    else:
+        _print_seats(found.win, strategies, found.stderr)
+        print(
+            f"{found.n:,} games; {found.unfinished:,} unfinished at {found.turn_limit:,} turns each."
+        )
+
+
+def advise(
+    game: GameArgument,
+    roll: Annotated[list[str], Argument(help="The dice: 3,5,5,5 or 3 5 5 5 or 3-5-5-5 or 3555.")],
+    turn: Annotated[str, Option(metavar="T", help="The turn's points before this roll.")] = "0",
+    hot: Annotated[str, Option(help="Faces that were hot before this roll, as 2,3.")] = "",
+    scores: Annotated[
+        str | None,
+        Option(help="Press-your-luck: all, the roller's first. Keep-and-reroll: earlier seats'."),
+    ] = None,
+    players: Annotated[int | None, Option(help="Players in the game.")] = None,
+    busts: Busts = 0,
+    study: StudyOption = None,
+    json: Json = False,
+) -> None:
+    """Rank every legal play of a roll. With --scores or --players the aim is to win."""
+    from hotdice import api
+
+    words = re.split(r"\s*,\s*|\s+", scores.strip()) if scores else []
+    plays = api.advise(
+        *(game, " ".join(roll)),
+        turn=_number("--turn", turn),
+        hot=hot,
+        scores=[_number("--scores", word) for word in words] or None,
+        players=players,
+        busts=busts,
+        study=study,
+    )
+    if json:
+        print_json({"options": [asdict(play) for play in plays]})
+    elif not plays:
+        print("No combo: this roll is a bust.")
+    else:
+        aim = "chance to win" if words or (players or 1) > 1 else "mean turn"
+        rows = [
+            (
+                spell(p.keep),
+                p.action,
+                p.points,
+                f"{p.value:.6f}",
+                f"{abs(p.value - plays[0].value):.6f}",
+            )
+            for p in plays
+        ]
+        print_table(["keep", "then", "points", aim, "cost"], rows, text=2)
+
+
+def replay(
+    game: GameArgument,
+    strategies: Strategies,
+    number: Annotated[int, Option(help="Which of the simulated games, from 1.")] = 1,
+    seed: Seed = 0,
+    busts: Busts = 0,
+    turn_limit: TurnLimit = None,
+    study: StudyOption = None,
+    json: Json = False,
+) -> None:
+    """Show one simulated game roll by roll."""
+    from hotdice import api
+
+    steps = api.replay(
+        game, *strategies, number=number, seed=seed, busts=busts, turn_limit=turn_limit, study=study
+    )
+    if json:
+        return print_json({"steps": [asdict(step) for step in steps]})
+    rows = [
+        (s.turn, s.seat, spell(s.roll), spell(s.keep), s.action, s.points, s.score) for s in steps
+    ]
+    print_table(["turn", "seat", "roll", "keep", "then", "turn points", "score"], rows, text=5)
+
+
+def _number(option: str, text: str) -> int:
+    from hotdice.yamlfile import whole_number
+
+    try:
+        return whole_number(text)
+    except ValueError as error:
+        raise HotdiceError(f"{option}: {error}") from None
+
+
+def _fraction(found: object) -> dict[str, str]:
+    fraction = getattr(found, "fraction", None)
+    return {} if fraction is None else {"fraction": f"{fraction.numerator}/{fraction.denominator}"}
+
+
+def _exactness(found: object) -> str:
+    if not (fraction := _fraction(found).get("fraction")):
+        return f"converged, error under {getattr(found, 'error'):.0e}"  # noqa: B009
+    return f"exactly {fraction}" if len(fraction) < 60 else "exact; --json gives the long fraction"
+
+
+def _print_pdf(pdf: dict[int, float]) -> None:
+    rows = zip(pdf, pdf.values(), accumulate(pdf.values()), strict=True)
+    shown = [(score, f"{p:.6f}", f"{upto:.6f}") for score, p, upto in rows if p >= 5e-7]
+    print_table(["score", "PDF", "CDF"], shown)
+    if hidden := len(pdf) - len(shown):
+        print(f"{hidden} scores rarer than 5e-7 are left out; --json has them.")
+
+
+def _print_seats(win: list[float], names: Sequence[str], stderr: Sequence[float] = ()) -> None:
+    shares = [f"{share:.9f}" for share in win]
+    if stderr:
+        shares = [f"{share:.6f} ± {1.96 * e:.6f}" for share, e in zip(win, stderr, strict=True)]
+    heading = "share of wins, 95%" if stderr else "share of wins"
+    print_table(
+        ["seat", "strategy", heading],
+        zip(range(1, len(win) + 1), names, shares, strict=True),
+        text=2,
+    )

@@ -1,0 +1,56 @@
+"""Printing for people and for programs."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from hotdice.engine.workers import Progress
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Cores = Annotated[int | None, typer.Option(help="Cores to use. [default: all]")]
+StudyOption = Annotated[
+    Path | None,
+    typer.Option(help="Where to look for games and strategies. [default: this folder, if a study]"),
+]
+
+
+def print_json(value: Any, **more: object) -> None:
+    fields = value if isinstance(value, dict) else asdict(value)
+    print(json.dumps(fields | more, default=str))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text: int = 0) -> None:
+    """The first `text` columns are words, and the rest figures."""
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(headings):
+        table.add_column(
+            Text(heading), justify="left" if index < text else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+@contextmanager
+def progress_bar(task: str) -> Iterator["Progress | None"]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True) as bar:
+        number = bar.add_task(task, total=None)
+        yield lambda done: bar.update(number, total=1, completed=done)

@@ -1,0 +1,120 @@
+"""Commands that work on a study and its results."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from hotdice.cli.output import Cores, Json, StudyOption, print_json, print_table
+
+ResultsOption = Annotated[Path, Option(help="The folder that a build wrote.")]
+
+
+def build(
+    context: Context,
+    study: Annotated[
+        str | None, Argument(help="A study's folder. [default: this folder, or the built-in study]")
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="A small build, into results/quick.")] = False,
+    full: Annotated[bool, Option("--full", help="Add the solves that take minutes.")] = False,
+    cores: Cores = None,
+    slurm: Annotated[bool, Option("--slurm", help="Run the jobs on a Slurm cluster.")] = False,
+) -> None:
+    """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
+    from hotdice import building
+
+    extra = list(context.args)
+    if study and study.startswith("-"):  # With no study named, the first of those lands here.
+        study, extra = None, [study, *extra]
+    building.build(study, quick=quick, full=full, cores=cores, slurm=slurm, snakemake=extra)
+
+
+def list_all(study: StudyOption = None, json: Json = False) -> None:
+    """Show the games and the strategies."""
+    from hotdice.strategies.parameters import label
+    from hotdice.study import Study
+
+    found = Study.find(study)
+    games = [
+        {"id": g.id, "name": g.rules.name, "family": g.rules.family} for g in found.all_games()
+    ]
+    strategies = list(found.roster.strategies.values())
+    if json:
+        listed = [
+            {
+                "name": s.name,
+                "family": s.family,
+                "parameters": s.defaults,
+                "description": s.description,
+            }
+            for s in strategies
+        ]
+        return print_json({"games": games, "strategies": listed})
+    print_table(["game", "name", "family"], [list(game.values()) for game in games], text=3)
+    print()
+    rows = [(label(s.name, s.defaults), s.family, s.description) for s in strategies]
+    print_table(["strategy and its defaults", "family", "play"], rows, text=3)
+
+
+def init(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
+    """Start a study with a sample game, strategy and experiment."""
+    from shlex import quote
+
+    from hotdice.starter import write_starter
+
+    write_starter(folder)
+    print(f"Made a study. Next: cd {quote(str(folder))} && hotdice build")
+
+
+def check(
+    file: Annotated[
+        str, Argument(help="A rule file or game id, an experiment, or a strategy file.")
+    ],
+    study: StudyOption = None,
+    json: Json = False,
+) -> None:
+    """Validate a file, and say what it means."""
+    from hotdice.checking import check_file
+
+    kind, meaning = check_file(file, study)
+    if json:
+        return print_json({"kind": kind, "meaning": meaning})
+    print(f"This is a valid {kind}.", *meaning, sep="\n")
+
+
+def schema() -> None:
+    """Print the JSON Schema of rule files, for editors."""
+    from hotdice.rules import json_schema
+
+    print_json(json_schema())
+
+
+def sql(
+    query: Annotated[str, Argument(help="A DuckDB query. 'SHOW TABLES' lists the tables.")],
+    results: ResultsOption = Path("results"),
+    csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
+    json: Json = False,
+) -> None:
+    """Query the results, read-only."""
+    from hotdice.store.csv import safe_csv
+    from hotdice.store.reading import Database
+
+    frame = Database(results).sql(query)
+    if json:
+        print_json({"rows": frame.fill_nan(None).to_dicts()})
+    elif csv:
+        print(safe_csv(frame), end="")
+    else:
+        print_table(frame.columns, frame.head(1000).iter_rows(), text=frame.width)
+        if frame.height > 1000:
+            print(f"The first 1,000 of {frame.height:,} rows; --csv and --json print all.")
+
+
+def serve(
+    results: ResultsOption = Path("results"),
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+) -> None:
+    """Preview the site on this machine only."""
+    from hotdice.serving import serve_site
+
+    serve_site(results / "site", port)

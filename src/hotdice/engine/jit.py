@@ -1,0 +1,58 @@
+"""Numba, set up once: typed decorators and a disk cache that survives damage."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+from numpy.typing import NDArray
+
+from hotdice.engine.cache import ENGINE_CACHE
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+os.environ["NUMBA_CACHE_DIR"] = numba.config.CACHE_DIR = str(ENGINE_CACHE / "kernels")
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """Compiles again where Numba's own cache would crash on a cut file or a full disk."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
+def _compile(function: Function, **options: object) -> Function:
+    # Without the runtime there is no reference counting in the loops, and no allocation.
+    dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False, **options)(function)
+    return cast(Function, dispatcher)
+
+
+def kernel(function: Function) -> Function:
+    """Compiled code that Python calls. It releases the GIL and is handed all its arrays."""
+    compiled = _compile(function)
+    compiled._cache = _ForgivingCache(function)  # type: ignore[attr-defined]
+    return compiled
+
+
+def inline(function: Function) -> Function:
+    """A step of a kernel."""
+    return _compile(function, forceinline=True)
+
+
+def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """A step of a kernel that is written in LLVM instructions."""
+    return cast(Callable[..., Any], numba.extending.intrinsic(definition))

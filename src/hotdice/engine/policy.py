@@ -1,0 +1,48 @@
+"""A strategy with its parameters filled in, as the engines see it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from hotdice.engine.jit import Floats, Ints
+from hotdice.errors import InexactError
+
+Endgame = Literal["own", "sure", "race"]
+
+
+class Compiled(NamedTuple):
+    """Addresses of C functions that give the same answers as a policy's Python ones."""
+
+    decide: int
+    rate: int
+    parameters: Floats
+
+
+class Mind:
+    """What a random or remembering strategy carries between decisions."""
+
+    def seed(self, words: list[int]) -> None:
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    label: str
+    reads: frozenset[str]  # the fields of the view that its answers depend on
+    decide: Callable[[Any], Any] | None = None
+    rate: Callable[[Any], float] | None = None
+    endgame: Endgame = "sure"
+    mind: Mind | None = None
+    compile: Callable[[], Compiled | None] = lambda: None
+    # A solver answers for a whole turn at once, in place of `decide` and `rate`.
+    plan: Callable[[Ints, int], Floats] | None = None
+    blame: Callable[[Any, Any, str], Exception] | None = None  # words for an illegal move
+
+    def refuse_if_inexact(self) -> None:
+        if self.mind:
+            raise InexactError(
+                f"{self.label} is random or remembers, so it has no exact evaluation. Simulate it."
+            )

@@ -1,0 +1,140 @@
+"""A policy wired up for the kernels: functions to ask, and a memo of their answers.
+
+The memo has a slot for each context (the scores and so on that the policy reads) and a cell for
+each decision in a turn. So plain Python is asked each question once, and then runs at the speed
+of a table.
+"""
+
+import ctypes
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from hotdice.engine.chance import stream
+from hotdice.engine.jit import Ints, inline
+from hotdice.engine.native import call, read_int, write_float, write_int
+from hotdice.engine.policy import Policy
+
+MEMO_BYTES = 1 << 29
+_PROBES = 8
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_int64)
+
+SEAT = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            *("decide", "rate", "prepare", "parameters"),  # addresses; 0 where there is none
+            *("memo", "tags", "strides"),  # addresses
+            *("slots", "cells", "width", "endgame", "keyed", "counts_rolls"),
+        )
+    ]
+)
+
+
+class NoAnswerError(Exception):
+    """A kernel asked a policy and got NaN."""
+
+
+def context_strides(fields: Sequence[str], read: frozenset[str]) -> Ints:
+    """Random multipliers that hash the fields which matter into one 64-bit key."""
+    return np.array([stream(name).view(np.int64)[0] | 1 if name in read else 0 for name in fields])
+
+
+class Seat:
+    """Owns the memory and the callbacks that `record` points to. One thread uses it."""
+
+    def __init__(self, policy: Policy, view: Ints, game_field: int) -> None:
+        self.policy, self.view = policy, view
+        self.record: Any = np.zeros((), SEAT)
+        self.failure: BaseException | None = None
+        self._game_field, self._game = game_field, -1
+        self._alive: list[object] = []
+
+    def start_block(self, words: list[int]) -> None:
+        if self.policy.mind:
+            self.policy.mind.seed(words)
+            self._game = -1
+
+    def explain(self) -> BaseException:
+        """Why this seat gave no answer."""
+        return self.failure or NoAnswerError()
+
+    def _point(self, field: str, array: Any) -> None:
+        self._alive.append(array)
+        self.record[field] = array.ctypes.data
+
+    def _offer(self, field: str, answer: Callable[[int], float]) -> None:
+        def guarded(_view: int, argument: int) -> float:
+            try:
+                if self.policy.mind and self._game != self.view[self._game_field]:
+                    self._game = self.view[self._game_field]
+                    self.policy.mind.forget()
+                return answer(argument)
+            except BaseException as failure:  # C cannot carry it; `asking` raises it again.
+                self.failure = failure
+                return np.nan
+
+        callback = _CALLBACK(guarded)
+        self._alive.append(callback)
+        self.record[field] = ctypes.cast(callback, ctypes.c_void_p).value
+
+    def _remember(self, cells: int, most_slots: int, strides: Ints) -> None:
+        keyed = bool(strides.any())
+        room = max(1, min(most_slots, MEMO_BYTES // (8 * cells))) if keyed else 1
+        slots = 1 << room.bit_length() - 1
+        self.memo = np.empty((slots, cells))  # Pages are taken only as slots are used.
+        self._point("memo", self.memo)
+        self._point("tags", np.zeros(slots, np.int64))
+        self._point("strides", strides)
+        self.record["slots"], self.record["cells"], self.record["keyed"] = slots, cells, keyed
+
+
+@contextmanager
+def asking(seats: Sequence[Seat], seat_field: int) -> Iterator[None]:
+    """Turns a kernel's bare complaint into the failing policy's own error."""
+    try:
+        yield
+    except NoAnswerError:
+        failed = [seat for seat in seats if seat.failure]
+        culprit = failed[0] if failed else seats[seats[0].view[seat_field] % len(seats)]
+        raise culprit.explain() from None
+
+
+@inline
+def ask(function: int, view: Ints, argument: int) -> float:
+    answer: float = call(function, np.int64(view.ctypes.data), argument)
+    if answer != answer:
+        raise NoAnswerError
+    return answer
+
+
+@inline
+def context_key(strides: int, view: Ints) -> int:
+    key = 0
+    for field in range(len(view)):
+        key += read_int(strides, field) * view[field]
+    return key or 1  # A tag of 0 marks a free slot.
+
+
+@inline
+def recall(seat: Any, view: Ints) -> int:
+    """The address of the memo for the view's context, made ready if it is new."""
+    if seat.cells == 0 or (not seat.keyed and read_int(seat.tags, 0)):
+        return seat.memo  # type: ignore[no-any-return]
+    key = context_key(seat.strides, view)
+    slot = 0
+    for probe in range(_PROBES):
+        slot = ((key >> 40) + probe) & (seat.slots - 1)
+        if read_int(seat.tags, slot) in (key, 0):
+            break
+    memo: int = seat.memo + 8 * slot * seat.cells
+    if read_int(seat.tags, slot) != key:
+        if seat.prepare:
+            ask(seat.prepare, view, slot)
+        else:
+            for cell in range(seat.cells):
+                write_float(memo, cell, np.nan)
+        write_int(seat.tags, slot, key)
+    return memo

@@ -1,0 +1,26 @@
+"""Threads for kernels, which release the GIL."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+T = TypeVar("T")
+Progress = Callable[[float], None]  # told the fraction that is done
+
+_POOL = ThreadPoolExecutor(max_workers=256)  # Threads start only as they are needed.
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_together(work: Callable[[T], object], shares: Sequence[T]) -> None:
+    """Do each share in a thread of its own, the first in this one."""
+    others = [_POOL.submit(work, share) for share in shares[1:]]
+    try:
+        work(shares[0])
+    finally:
+        wait(others)
+    for other in others:
+        other.result()

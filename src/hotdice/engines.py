@@ -1,0 +1,102 @@
+"""A game joined to its family's engines. The layers above never ask which family that is.
+
+Both families are packages with the same modules: `table`, `points`, `win`, `evaluate`, `simulate`,
+`advise`, `player`, `duel`, `survey` and `thumb`.
+"""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, cast
+
+from hotdice.dice import live_faces, spell
+from hotdice.engine.blocks import BLOCK, Run, Simulator, play_blocks
+from hotdice.engine.policy import Policy
+from hotdice.engine.results import (
+    Distribution,
+    Play,
+    PointsSolution,
+    Position,
+    Shares,
+    Step,
+    Tally,
+    WinSolution,
+)
+from hotdice.engine.workers import Progress
+from hotdice.errors import HotdiceError, InexactError
+from hotdice.rules import Game
+
+PACKAGES = {"press-your-luck": "press", "keep-and-reroll": "keep"}
+
+
+class Engine:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        try:
+            self.table = self.part("table").compile_rules(game.rules)
+        except HotdiceError as error:
+            raise HotdiceError(f"{game.source}: {error}") from None
+
+    def part(self, module: str) -> Any:
+        return import_module(f"hotdice.{PACKAGES[self.game.rules.family]}.{module}")
+
+    def solve_points(self) -> PointsSolution:
+        return cast(PointsSolution, self.part("points").solve(self.table))
+
+    def solve_win(
+        self, players: int, cores: int | None = None, progress: Progress | None = None
+    ) -> WinSolution:
+        return cast(WinSolution, self.part("win").solve(self.table, players, cores, progress))
+
+    def obstacle(self, players: int) -> str | None:
+        """Why the game cannot be solved for this many players, if it cannot."""
+        try:
+            self.part("win").size(self.table, players)
+        except InexactError as error:
+            return str(error)
+        return None
+
+    def evaluate_turn(self, policy: Policy, busts: int = 0) -> Distribution:
+        self._check_busts(busts)
+        return cast(Distribution, self.part("evaluate").evaluate_turn(self.table, policy, busts))
+
+    def evaluate_game(self, policies: Sequence[Policy]) -> Shares:
+        return cast(Shares, self.part("evaluate").evaluate_game(self.table, policies))
+
+    def simulator(self, run: Run) -> Simulator:
+        self._check_busts(run.busts)
+        return cast(Simulator, self.part("simulate").Simulator(self.table, run))
+
+    def turn_limit(self) -> int:
+        return int(self.part("simulate").turn_limit(self.table))
+
+    def simulate(
+        self,
+        run: Run,
+        cores: int = 1,
+        shard: tuple[int, int] = (0, 1),
+        progress: Progress | None = None,
+    ) -> Tally:
+        return play_blocks(lambda: self.simulator(run), run, cores, shard, progress)
+
+    def replay(self, run: Run, first: int, games: int = 1) -> list[Step]:
+        """The rolls of some of a run's games, counted from 0, up to the end of their block."""
+        return self.simulator(run).steps(first, min(games, BLOCK - first % BLOCK))
+
+    def advise(self, position: Position) -> list[Play]:
+        rules = self.game.rules
+        self._check_busts(position.busts)
+        if len(position.roll) > rules.dice:
+            raise HotdiceError(
+                f"{spell(position.roll)} has {len(position.roll)} dice, but {self.game.id} has "
+                f"{rules.dice}. Give only the dice just rolled."
+            )
+        if dead := set(position.roll) - set(live_faces(rules.face_weights)):
+            raise HotdiceError(f"face {min(dead)} has weight 0, so it cannot be rolled.")
+        return cast(list[Play], self.part("advise").advise(self.table, position))
+
+    def _check_busts(self, busts: int) -> None:
+        streak = getattr(self.game.rules, "bust_streak", None)
+        if busts and not streak:
+            raise HotdiceError(f"--busts: {self.game.id} has no bust_streak rule. Leave it out.")
+        if streak and not 0 <= busts < streak.busts:
+            raise HotdiceError(f"--busts must be from 0 to {streak.busts - 1} in {self.game.id}.")

@@ -1,0 +1,1 @@
+"""The keep-and-reroll family."""

@@ -1,0 +1,74 @@
+"""How a keep-and-reroll policy is asked, by the evaluator and the simulator alike."""
+
+from random import Random
+from typing import Any
+
+from hotdice.engine.jit import Ints
+from hotdice.engine.policy import Policy
+from hotdice.engine.seat import Seat, context_strides
+from hotdice.keep.table import Table
+from hotdice.views import Hand
+
+FIELDS = ("node", "roll_number", "rolls", "to_beat", "tied", "to_come", "board", "game", "seat")
+NODE, ROLL, ROLLS, TO_BEAT, TIED, TO_COME, BOARD, GAME, SEAT = range(len(FIELDS))
+NOBODY = -1  # as the rank to beat
+
+
+def blank_hand(table: Table, players: int, rank: int, tied: bool, to_come: int) -> Hand:
+    to_beat = None if rank == NOBODY else table.scores[rank]
+    return Hand((), (), 0, 1, to_beat, tied, to_come, players, table.rules.goal, table.die)
+
+
+def _hand(table: Table, blank: Hand, roll: int, points: int, rolls: int) -> Hand:
+    faces = table.faces[roll]
+    return Hand(faces, tuple([table.die[face - 1] for face in faces]), points, rolls, *blank[4:])
+
+
+def chosen_option(
+    table: Table, policy: Policy, blank: Hand, roll: int, points: int, rolls: int
+) -> int:
+    assert policy.decide
+    hand = _hand(table, blank, roll, points, rolls)
+    move: Any = policy.decide(hand)
+    try:
+        return table.options[roll][tuple(sorted(move))]
+    except (KeyError, TypeError):
+        assert policy.blame
+        raise policy.blame(hand, move, "return a list of one or more faces of hand.roll") from None
+
+
+class Player(Seat):
+    def __init__(self, table: Table, policy: Policy, view: Ints, players: int) -> None:
+        super().__init__(policy, view, GAME)
+        self.table, self.players = table, players
+        self._offer("decide", self._decide)
+        if policy.plan:
+            self._offer("prepare", self._prepare)
+        if not policy.mind:
+            self.record["counts_rolls"] = "rolls" in policy.reads
+            self._remember(table.cells, 1 << 16, context_strides(FIELDS, policy.reads))
+
+    def _decide(self, _parameters: int) -> float:
+        node, roll, rolls, rank, tied, to_come = self.view[:BOARD].tolist()
+        blank = blank_hand(self.table, self.players, rank, bool(tied), to_come)
+        points = int(self.table.menu.node_points[node])
+        return chosen_option(self.table, self.policy, blank, roll, points, rolls)
+
+    def _prepare(self, slot: int) -> float:
+        assert self.policy.plan
+        self.memo[slot] = self.policy.plan(self.view, 0)
+        return 0.0
+
+
+def sample_views(table: Table, players: int) -> list[Hand]:
+    """Plausible hands, on which to check that a strategy always gives the same answer."""
+    chance, hands = Random(0), []
+    for _ in range(40):
+        node = chance.randint(len(table.scores), table.start)
+        dice, points = int(table.menu.node_dice[node]), int(table.menu.node_points[node])
+        to_come = chance.randrange(players)
+        rank = NOBODY if to_come == players - 1 else chance.randrange(len(table.scores))
+        blank = blank_hand(table, players, rank, False, to_come)
+        rolls = 1 + (dice < table.rules.dice)
+        hands.append(_hand(table, blank, chance.choice(table.rolls_of(dice)), points, rolls))
+    return hands

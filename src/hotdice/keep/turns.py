@@ -1,0 +1,56 @@
+"""The exact outcome of one turn under any policy, in whole-number weights."""
+
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+
+from hotdice.engine.jit import Floats
+from hotdice.engine.policy import Policy
+from hotdice.keep import win
+from hotdice.keep.player import NOBODY, blank_hand, chosen_option
+from hotdice.keep.rounds import boards
+from hotdice.keep.table import Table
+from hotdice.views import Hand
+
+
+def exact_pdf(table: Table, policy: Policy, blank: Hand) -> dict[int, Fraction]:
+    policy.refuse_if_inexact()
+    sides, dice = sum(table.rules.face_weights), table.rules.dice
+    reads_points, reads_rolls = "points" in policy.reads, "rolls" in policy.reads
+    weights, menu = table.weights.tolist(), table.menu
+    moves: dict[tuple[int, int, int], Counter[tuple[int, int]]] = {}
+
+    # At most dice + … + 1 dice are ever rolled, so every chance is a whole part of this.
+    whole = sides ** (dice * (dice + 1) // 2)
+    waiting = [Counter[tuple[int, int]]() for _ in range(dice + 1)]  # by dice: (points, rolls)
+    waiting[dice][0, 1] = whole
+    for left in range(dice, 0, -1):
+        for (points, rolls), mass in waiting[left].items():
+            key = left, points * reads_points, rolls
+            if key not in moves:
+                moves[key] = Counter()
+                for roll in table.rolls_of(left):
+                    option = chosen_option(table, policy, blank, roll, points, rolls)
+                    moves[key][int(menu.points[option]), int(menu.left[option])] += weights[roll]
+            part = mass // sides**left
+            for (kept, rest), weight in moves[key].items():
+                waiting[rest][points + kept, rolls + reads_rolls if rest else 0] += part * weight
+    return {score: Fraction(mass, whole) for (score, _), mass in sorted(waiting[0].items())}
+
+
+def seat_pdfs(table: Table, policy: Policy, players: int, seat: int) -> Floats:
+    """The chance of each rank, for each board that the seat may see."""
+    if policy.plan:
+        return win.solved(table, players).pdfs[seat]
+    seen = boards(len(table.scores), players)[0][seat].ranks
+    best = seen[:, 0] if seat else np.array([NOBODY])
+    tied = best == seen[:, 1] if seat > 1 else np.zeros(len(best), bool)
+    keys = 2 * best * ("to_beat" in policy.reads) + tied * ("tied" in policy.reads)
+    _, examples, row = np.unique(keys, return_index=True, return_inverse=True)
+    pdfs = []
+    for board in examples:
+        blank = blank_hand(table, players, int(best[board]), bool(tied[board]), players - 1 - seat)
+        pdf = exact_pdf(table, policy, blank)
+        pdfs.append([float(pdf.get(score, 0)) for score in table.scores])
+    return np.array(pdfs)[row]

@@ -1,0 +1,116 @@
+"""Best play to win the pot.
+
+Given what each seat of the next round is worth, a round is solved backwards from its last seat.
+That gives each seat's worth anew, and a few repeats settle it, since ties are rare.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import comb
+
+import numpy as np
+
+from hotdice.engine.cache import Recent
+from hotdice.engine.jit import Floats, Ints
+from hotdice.engine.policy import Policy
+from hotdice.engine.results import WinSolution
+from hotdice.engine.workers import Progress, available_cores
+from hotdice.errors import TooLargeError
+from hotdice.keep.player import BOARD, TO_COME
+from hotdice.keep.rounds import boards
+from hotdice.keep.sweep import EQUAL, Plan, best_distributions, plan_turn
+from hotdice.keep.table import Table
+
+MAX_OUTCOMES = 3_000_000
+MAX_STEPS = 2e10
+SETTLED = 1e-12
+_ROUNDS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    summary: WinSolution
+    payoffs: list[Floats]  # by seat: [board, own rank]
+    pdfs: list[Floats]  # the same, for the chance of each rank
+
+
+def size(table: Table, players: int) -> float:
+    """The steps in one pass over all boards. Refuses a solve that is past the limits."""
+    ranks, menu = len(table.scores), table.menu
+    seen = comb(ranks + players - 2, players - 1)
+    options = np.diff(menu.first_option[menu.first_roll])
+    steps = float(seen) * int(options[menu.node_dice[ranks:] - 1].sum())
+    if seen * ranks > MAX_OUTCOMES or steps > MAX_STEPS:
+        raise TooLargeError(
+            f"{players} players make {seen * ranks:,} ways for a round to end and about "
+            f"{steps:.1e} steps a pass, where the limits are {MAX_OUTCOMES:,} and "
+            f"{MAX_STEPS:.0e}. Use fewer players, or simulate."
+        )
+    return steps
+
+
+_SOLVED = Recent[Solved]()
+
+
+def solved(
+    table: Table, players: int, cores: int | None = None, progress: Progress | None = None
+) -> Solved:
+    size(table, players)
+    return _SOLVED.cached(
+        f"{table.digest}.win.{players}",
+        lambda: _solve(table, players, cores or available_cores(), progress),
+    )
+
+
+def solve(
+    table: Table, players: int, cores: int | None = None, progress: Progress | None = None
+) -> WinSolution:
+    return solved(table, players, cores, progress).summary
+
+
+def _solve(table: Table, players: int, cores: int, progress: Progress | None) -> Solved:
+    levels, full = boards(len(table.scores), players)
+    tied = full[:, 0] == full[:, 1]
+    better = (full[tied, :, None] > full[tied, None, :]).sum(axis=2)
+    as_good = (full[tied, :, None] >= full[tied, None, :]).sum(axis=2)
+    # If the score cannot vary, every round is a tie and nobody ever wins.
+    seats = np.full(players, (len(table.scores) > 1) / players)
+    for _ in range(_ROUNDS):
+        worth = np.zeros(full.shape)  # by board and place on it
+        worth[:, 0] = 1.0
+        running = np.append(0, np.cumsum(seats[::-1]))  # The best score takes the last seat.
+        worth[tied] = (running[as_good] - running[better]) / (as_good - better)
+        payoffs: list[Floats] = []
+        pdfs: list[Floats] = []
+        for level in reversed(levels):
+            payoffs.insert(0, worth[level.larger, level.place])
+            pdfs.insert(0, best_distributions(table, payoffs[0], cores))
+            places = np.arange(level.ranks.shape[1])
+            moved = places + (places >= level.place[:, :, None])
+            worth = np.einsum("br,brp->bp", pdfs[0], worth[level.larger[:, :, None], moved])
+        reach, before = np.ones(1), seats.copy()
+        for seat, level in enumerate(levels):
+            flow = reach[:, None] * pdfs[seat]
+            seats[seat] = (flow * payoffs[seat]).sum()
+            reach = np.bincount(level.larger.ravel(), flow.ravel())
+        change = float(abs(seats - before).max())
+        if progress:
+            progress(min(1, np.log(max(change, SETTLED)) / np.log(SETTLED)))
+        if change <= SETTLED:
+            break
+    error = (change + table.rules.dice * players * EQUAL) / max(float(reach[~tied].sum()), 1e-3)
+    return Solved(WinSolution(seats.tolist(), error, change <= SETTLED), payoffs, pdfs)
+
+
+@lru_cache(maxsize=64)
+def plan(table: Table, players: int, seat: int, board: int) -> Plan:
+    return plan_turn(table, solved(table, players).payoffs[seat][board])
+
+
+def policy(table: Table, players: int) -> Policy:
+    solved(table, players)
+
+    def plan_for(view: Ints, _width: int) -> Floats:
+        return plan(table, players, players - 1 - int(view[TO_COME]), int(view[BOARD])).choice
+
+    return Policy("optimal-win", frozenset({"board", "to_come"}), plan=plan_for)

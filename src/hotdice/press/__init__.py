@@ -1,0 +1,1 @@
+"""The press-your-luck family."""

@@ -1,0 +1,157 @@
+"""The equation in `sweep` for many positions of a race at once, a position to a vector lane.
+
+Besides the payoff that the mover maximises, one or two more ride along with the choices made:
+the chance of banking at all, or another player's share.
+"""
+
+from collections.abc import Sequence
+from threading import local
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hotdice.engine.jit import Floats, Ints, inline, kernel
+from hotdice.engine.lanes import LANES, add_scaled, divide, if_greater, load, repeat, store
+from hotdice.engine.native import item
+from hotdice.engine.workers import run_together
+from hotdice.press.sweep import NOISE
+from hotdice.press.table import Menu, Table
+
+CERTAIN = np.ones((1, 1))  # as a payoff, it measures the chance of banking
+_scratch = local()
+
+
+class Turns(NamedTuple):
+    """Banking t points in turn i pays `payoff[row[i], start[i] + t]`, or the nearest entry."""
+
+    row: Ints
+    start: Ints
+    floor: Ints  # the least that may be banked
+    bust: Floats  # what the mover takes a bust to be worth
+
+
+def best_turns(table: Table, turns: Turns, payoffs: Sequence[Floats], cores: int) -> Floats:
+    """The mean of each payoff in each turn, when the mover maximises the first.
+
+    A bust pays `turns.bust` in the first, and 0 in the others.
+    """
+    order = np.argsort(turns.start, kind="stable")  # Lanes of like length waste least.
+    means = np.empty((3, len(order)))
+    length = max(payoffs[0].shape[1], int(turns.floor.max())) + table.largest_roll
+    shares = min(cores, -(-len(order) // LANES))
+    three = (payoffs[0], payoffs[1], payoffs[-1])
+
+    def work(share: int) -> None:
+        cells, banks = _rows(length * len(table.states) * 6, length * 3)
+        _solve(
+            *(table.merged, table.pruned, table.largest_roll, turns, three, len(payoffs) == 3),
+            *(order, share, shares, cells, banks, means),
+        )
+
+    run_together(work, range(shares))
+    return means[: len(payoffs)]
+
+
+def _rows(first: int, second: int) -> tuple[Floats, Floats]:
+    """Two blocks of lanes, aligned to cache lines, from memory that each thread keeps."""
+    size = (first + second + 2) * LANES
+    if len(getattr(_scratch, "memory", ())) < size:
+        _scratch.memory = np.zeros(size)
+    skip = -_scratch.memory.ctypes.data % 64 // 8
+    rows = _scratch.memory[skip : skip + size - LANES].reshape(-1, LANES)
+    return rows[:first], rows[first:]
+
+
+@kernel
+def _solve(
+    merged: Menu,
+    pruned: Menu,
+    margin: int,
+    turns: Turns,
+    payoffs: tuple[Floats, Floats, Floats],
+    third: bool,
+    order: Ints,
+    share: int,
+    shares: int,
+    cells: Floats,
+    banks: Floats,
+    means: Floats,
+) -> None:
+    for first in range(share * LANES, len(order), shares * LANES):
+        batch = order[first : first + LANES]
+        cap = max(1, payoffs[0].shape[1] - turns.start[batch[0]])
+        for turn in batch:
+            cap = max(cap, turns.floor[turn])
+        rising_from = _gather(turns, payoffs, batch, cap + margin, banks)
+        bust, zero = load(banks, len(banks) - 1), repeat(0.0)
+        for t in range(cap + margin - 1, -1, -1):
+            for state in range(len(merged.dice)):
+                if t >= cap:
+                    a, b, c = bust, zero, zero
+                elif t + 1 >= rising_from:
+                    a, b, c = _roll(pruned, cells, t, state, bust, third)
+                else:
+                    a, b, c = _roll(merged, cells, t, state, bust, third)
+                cell, bank = 6 * (t * len(merged.dice) + state), load(banks, 3 * t)
+                for channel, rolled in enumerate((a, b, c)):
+                    store(cells, cell + channel, rolled)
+                    kept = if_greater(a, bank, rolled, load(banks, 3 * t + channel))
+                    store(cells, cell + 3 + channel, kept)
+        for lane, turn in enumerate(batch):
+            for channel in range(3):
+                means[channel, turn] = cells[channel, lane]
+
+
+@inline
+def _gather(
+    turns: Turns, payoffs: tuple[Floats, Floats, Floats], batch: Ints, length: int, banks: Floats
+) -> int:
+    """Lay out the payoffs by lane, and find the points from which more is better in every lane."""
+    rising_from = 0
+    for lane in range(LANES):
+        turn = batch[min(lane, len(batch) - 1)]
+        for channel in range(3):
+            payoff = payoffs[channel]
+            row = payoff[min(turns.row[turn], len(payoff) - 1)]
+            start, last = turns.start[turn], len(row) - 1
+            for t in range(length):
+                banks[3 * t + channel, lane] = item(row, min(start + t, last))
+        for t in range(turns.floor[turn]):
+            banks[3 * t, lane] = -np.inf
+        for t in range(length - 1, max(1, rising_from), -1):
+            if banks[3 * t - 3, lane] > banks[3 * t, lane] + NOISE:
+                rising_from = t
+                break
+        banks[len(banks) - 1, lane] = turns.bust[turn]
+    return rising_from
+
+
+@inline
+def _roll(menu: Menu, cells: Floats, t: int, state: int, bust: Any, third: bool) -> Any:
+    states, zero = len(menu.dice), repeat(0.0)
+    a, b, c = add_scaled(zero, menu.bust[state], bust), zero, zero
+    for roll in range(menu.first_roll[state], menu.first_roll[state + 1]):
+        first = item(menu.first_option, roll)
+        cell = _cell(menu, states, t, first)
+        best, rider, other = load(cells, cell), load(cells, cell + 1), load(cells, cell + 2)
+        for option in range(first + 1, item(menu.first_option, roll + 1)):
+            cell = _cell(menu, states, t, option)
+            value = load(cells, cell)
+            rider = if_greater(value, best, load(cells, cell + 1), rider)
+            if third:
+                other = if_greater(value, best, load(cells, cell + 2), other)
+            best = if_greater(value, best, value, best)
+        weight = item(menu.weight, roll)
+        a, b, c = (
+            add_scaled(a, weight, best),
+            add_scaled(b, weight, rider),
+            add_scaled(c, weight, other),
+        )
+    total = menu.total[state]
+    return divide(a, total), divide(b, total), divide(c, total)
+
+
+@inline
+def _cell(menu: Menu, states: int, t: int, option: int) -> int:
+    node = (t + item(menu.points, option)) * states + item(menu.next_state, option)
+    return 6 * node + 3 * item(menu.may_bank, option)  # type: ignore[no-any-return]

@@ -1,0 +1,123 @@
+"""Exact results of any strategies: one turn's distribution, or each seat's share of a game."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hotdice.engine.jit import Floats, Ints, kernel
+from hotdice.engine.policy import Policy
+from hotdice.engine.results import Distribution, Shares
+from hotdice.press import win
+from hotdice.press.habits import TAIL, Habits, habits, turn_cap
+from hotdice.press.race import Race
+from hotdice.press.table import Table
+from hotdice.press.turns import distribution, lone_course
+
+
+def evaluate_turn(table: Table, policy: Policy, busts: int = 0) -> Distribution:
+    return distribution(table, lone_course(table, policy, busts), busts)
+
+
+def evaluate_game(table: Table, policies: Sequence[Policy]) -> Shares:
+    race = Race(table, len(policies))
+    if all("situation0" in policy.reads for policy in policies) and race.players > 2:
+        solution = win.solve(table, race.players)
+        return Shares(solution.win, race.overshoot()[1])
+    known = {policy: habits(race, policy) for policy in dict.fromkeys(policies)}
+    return shares_of(race, [known[policy] for policy in policies])
+
+
+def shares_of(race: Race, seats: Sequence[Habits]) -> Shares:
+    shares = race.shares(payoffs(race, seats)[-1], np.array([0]))[:, 0]
+    unfinished = 1 - float(shares.sum())
+    error = 100 * race.target * TAIL  # Each turn may lose a tail; few games have more turns.
+    return Shares(shares.tolist(), error, unfinished if unfinished > error else 0.0)
+
+
+def payoffs(race: Race, seats: Sequence[Habits]) -> list[Floats]:
+    """`after` (see `race`) for each seat as the mover."""
+    players, target = race.players, race.target
+    width = target + (turn_cap(race) if race.table.terms.last_turn_ending else 1)
+    afters = [np.zeros((players, race.rival_count, width)) for _ in seats]
+    for seat, after in enumerate(afters):
+        after[0, :, target:] = 1.0
+        if race.table.terms.last_turn_ending:
+            chasers = [seats[(seat + k) % players] for k in range(1, players)]
+            after[:, :, target:] = endings(race, chasers)
+    for cycles in race.cycles():
+        # Here a rotation is another position, since the seats differ. Seat 0 moves in each.
+        positions = [np.unique(cycles)]
+        for _ in seats[1:]:
+            positions.append(race.after_bust(positions[-1]))
+        banked = [banked_shares(race, *each) for each in zip(seats, afters, positions, strict=True)]
+        for seat in range(players):
+            shares, ending, waiting = np.zeros(banked[0][0].shape), 0.0, 1.0
+            for busts in range(players):
+                gained, chance = banked[(seat + busts) % players]
+                shares += waiting * np.roll(gained, busts, axis=0)
+                ending, waiting = ending + waiting * chance, waiting * (1 - chance)
+            race.place(afters[seat - 1], positions[seat], shares / np.maximum(ending, 1e-300))
+    return afters
+
+
+def banked_shares(
+    race: Race, mover: Habits, after: Floats, positions: Ints
+) -> tuple[Floats, Floats]:
+    """What the mover's banks add to each payoff, and the chance of banking."""
+    gained, chance = np.zeros((len(after), len(positions))), np.zeros(len(positions))
+    score, rivals = np.divmod(positions, race.rival_count)
+    _weigh(mover.banks, mover.span, mover.row[positions], after, rivals, score, gained, chance)
+    return gained, chance
+
+
+@kernel
+def _weigh(
+    banks: Floats,
+    span: Ints,
+    rows: Ints,
+    after: Floats,
+    rivals: Ints,
+    score: Ints,
+    gained: Floats,
+    chance: Floats,
+) -> None:
+    last = after.shape[2] - 1
+    for index, row in enumerate(rows):
+        for place in range(len(after)):
+            payoff, total, banked = after[place, rivals[index]], 0.0, 0.0
+            for t in range(span[row, 0], span[row, 1]):
+                total += banks[row, t] * payoff[min(score[index] + t, last)]
+                banked += banks[row, t]
+            gained[place, index], chance[index] = total, banked
+
+
+def endings(race: Race, chasers: Sequence[Habits]) -> Floats:
+    """Shares by (place, rivals, score - target) once the mover has banked the target."""
+    cap, target = turn_cap(race), race.target
+    # By [leaders - 1, best score - target, chasers' scores]: a leader's share, then the chasers'.
+    later = np.ones((race.players, cap, 1, 1)) / np.arange(1, race.players + 1).reshape(-1, 1, 1, 1)
+    for left, chaser in enumerate(reversed(chasers), 1):
+        rows = chaser.last_rows[left].reshape(race.players - left, cap, target, -1)
+        now = np.zeros((*rows.shape, left + 1))
+        _chase(chaser.banks, chaser.span, rows, later, now)
+        later = now.reshape(len(now), cap, -1, left + 1)
+    return later[0].transpose(2, 1, 0)
+
+
+@kernel
+def _chase(banks: Floats, span: Ints, rows: Ints, later: Floats, now: Floats) -> None:
+    cap, target = rows.shape[1:3]
+    for leaders, best, score, rest in np.ndindex(rows.shape):
+        row, shares, short = rows[leaders, best, score, rest], now[leaders, best, score, rest], 1.0
+        deficit = target + best - score
+        for t in range(max(deficit, span[row, 0]), span[row, 1]):
+            chance, tied = banks[row, t], t == deficit
+            outcome = later[leaders + 1 if tied else 0, min(best + t - deficit, cap - 1), rest]
+            short -= chance
+            shares[0] += tied * chance * outcome[0]
+            for place in range(len(outcome)):
+                shares[place + 1] += chance * outcome[place]
+        outcome = later[leaders, best, rest]
+        shares[0] += short * outcome[0]
+        for place in range(1, len(outcome)):
+            shares[place + 1] += short * outcome[place]

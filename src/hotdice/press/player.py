@@ -1,0 +1,150 @@
+"""How a press-your-luck policy is asked, by the evaluator and the simulator alike."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from hotdice.engine.jit import Ints, inline
+from hotdice.engine.native import item, read_float, write_float
+from hotdice.engine.policy import Policy
+from hotdice.engine.seat import Seat, ask, context_strides
+from hotdice.press import view as at
+from hotdice.press.sweep import BANKS
+from hotdice.press.table import Menu, Table
+from hotdice.press.view import CAN_BANK, DICE, ENDGAMES, FIELDS, HOT, POINTS, STATE, as_turn
+from hotdice.views import Turn
+
+# A memo has a cell for each value of these; anything else that a policy reads is its context.
+WITHIN_TURN = frozenset({"points", "dice", "hot", "can_bank"})
+_SCORES = frozenset({"score", "best_rival", "last_turn", "to_come"})
+
+
+def varying_context(table: Table, policy: Policy, players: int) -> frozenset[str]:
+    constant = {"target", "players"} | (_SCORES if players == 1 else set())
+    return policy.reads - WITHIN_TURN - constant - ({"busts"} if table.terms.streak == 1 else set())
+
+
+class Player(Seat):
+    """`width` is the turn points, in units, up to which answers are remembered."""
+
+    def __init__(self, table: Table, policy: Policy, view: Ints, width: int, slots: int) -> None:
+        super().__init__(policy, view, at.GAME)
+        self.unit, self.width = table.terms.unit, width
+        context = varying_context(table, policy, int(view[at.PLAYERS]))
+        self.record["endgame"] = ENDGAMES[policy.endgame]
+        self.record["counts_rolls"] = "rolls" in context
+        # Tabulating is quicker than compiling, if there is one context and there are few states.
+        if (context or len(table.states) > 16) and (compiled := policy.compile()):
+            self.record["decide"], self.record["rate"] = compiled.decide, compiled.rate
+            self._point("parameters", compiled.parameters)
+            return
+        self._offer("decide", lambda _: self._answer(BANKS))
+        if policy.rate or policy.plan:
+            self._offer("rate", lambda _: self._answer(self.view[CAN_BANK]))
+        if policy.plan:
+            self._offer("prepare", self._prepare)
+        if not policy.mind:
+            self.record["width"] = width
+            self._remember(width * len(table.states) * 3, slots, context_strides(FIELDS, context))
+
+    def _answer(self, column: int) -> float:
+        if self.policy.plan:
+            t = self.view[POINTS] // self.unit
+            return float(self.policy.plan(self.view, t + 1)[t, self.view[STATE], column])
+        function = self.policy.decide if column == BANKS else self.policy.rate
+        assert function
+        return float(function(as_turn(self.view)))
+
+    def _prepare(self, slot: int) -> float:
+        assert self.policy.plan
+        self.memo[slot] = self.policy.plan(self.view, self.width)[: self.width].ravel()
+        return 0.0
+
+    def explain(self) -> BaseException:
+        """Compiled code loses the exception, so plain Python is asked the same question."""
+        if self.failure:
+            return self.failure
+        assert self.policy.blame
+        turn = as_turn(self.view)
+        try:
+            for function in filter(None, (self.policy.rate, self.policy.decide)):
+                function(turn)
+        except Exception as failure:
+            return failure
+        return self.policy.blame(turn, None, "it fails when compiled, though not in plain Python")
+
+
+def seat_players(
+    table: Table, policies: Sequence[Policy], view: Ints, width: int, memo_slots: int = 1 << 16
+) -> tuple[list[Player], Any]:
+    """A player for each seat, shared where the policy is, and their records for a kernel."""
+    players = {
+        policy: Player(table, policy, view, width, memo_slots) for policy in dict.fromkeys(policies)
+    }
+    seats = [players[policy] for policy in policies]
+    return seats, np.array([seat.record for seat in seats])
+
+
+@inline
+def _consult(
+    menu: Menu, seat: Any, memo: int, view: Ints, unit: int, t: int, state: int, column: int
+) -> float:
+    cell = (t * len(menu.dice) + state) * 3 + column
+    if t < seat.width:
+        known: float = read_float(memo, cell)
+        if known == known:
+            return known
+    view[POINTS], view[STATE], view[CAN_BANK] = t * unit, state, column > 0
+    view[DICE], view[HOT] = item(menu.dice, state), item(menu.hot, state)
+    answer = ask(seat.decide if column == BANKS else seat.rate, view, seat.parameters)
+    if t < seat.width:
+        write_float(memo, cell, answer)
+    return answer
+
+
+@inline
+def choose(menu: Menu, seat: Any, memo: int, view: Ints, unit: int, t: int, roll: int) -> int:
+    """The option that the policy keeps: a certain win, or else the one that it rates highest."""
+    first: int = item(menu.first_option, roll)
+    end = item(menu.first_option, roll + 1)
+    chosen, best = first, -np.inf
+    if seat.rate and end > first + 1:
+        for option in range(first, end):
+            points = t + item(menu.points, option)
+            can_bank = item(menu.may_bank, option) & (points >= view[at.FLOOR])
+            if can_bank and points >= view[at.WON]:
+                return option
+            state = item(menu.next_state, option)
+            rating = _consult(menu, seat, memo, view, unit, points, state, can_bank)
+            if rating > best:
+                chosen, best = option, rating
+    return chosen
+
+
+@inline
+def banks(menu: Menu, seat: Any, memo: int, view: Ints, unit: int, t: int, option: int) -> bool:
+    """Whether the policy banks `t` points, which it has just reached by `option`."""
+    if not item(menu.may_bank, option) or t < view[at.HOLD]:
+        return False
+    if t >= view[at.STOP]:
+        return True
+    return _consult(menu, seat, memo, view, unit, t, item(menu.next_state, option), BANKS) != 0
+
+
+def sample_views(table: Table, players: int) -> list[Turn]:
+    """Plausible turns, on which to check that a strategy always gives the same answer."""
+    terms, chance = table.terms, Random(0)
+    turns = []
+    for _ in range(100):
+        dice, hot = chance.choice(table.states)
+        points = chance.randint(1, chance.choice([1, 2, 8]) * table.largest_roll)
+        score, rival = (chance.randrange(terms.target) * (players > 1) for _ in range(2))
+        last = players > 1 and terms.last_turn_ending and chance.random() < 0.1
+        scores = score * terms.unit, (rival + last * terms.target) * terms.unit, terms.shown_target
+        rolls, busts = chance.randint(1, 12), chance.randrange(terms.streak)
+        turns.append(
+            Turn(points * terms.unit, dice, rolls, hot, *scores, players, busts, True, last)
+        )
+    return turns

@@ -1,0 +1,104 @@
+"""The Bellman equation of one turn.
+
+With t points and about to roll in state s,
+
+    rolled(t, s) = P(bust) bust(s) + Σ P(roll) max over options (p, s') of kept(t + p, s')
+    kept(t, s)   = max(bank(t), rolled(t, s)), or rolled(t, s) alone after a `must_roll` keep
+
+Points only grow, so one pass from high t to low solves it. The aim lies wholly in `bank` and
+`bust`: points, a chance to win, or the chance to reach a number.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from hotdice.engine.jit import Floats, inline, kernel
+from hotdice.engine.native import item
+from hotdice.errors import TooLargeError
+from hotdice.press.table import Menu, Table
+
+NOISE = 1e-14
+MAX_CELLS = 20_000_000
+MAX_STEPS = 4_000_000_000
+
+# The last axis of a plan. The first two are indexed by whether the player may bank.
+MUST_ROLL, MAY_BANK, BANKS = range(3)
+
+
+def refuse_long_turns(table: Table, length: int) -> None:
+    cells, steps = length * len(table.states), length * len(table.pruned.points)
+    if cells > MAX_CELLS or steps > MAX_STEPS:
+        raise TooLargeError(
+            f"turns would have to be followed past {length * table.terms.unit:,} points: "
+            f"{cells:,} positions and {steps:,} steps, where the limits are {MAX_CELLS:,} and "
+            f"{MAX_STEPS:,}. Make busts likelier, points rounder or min_bank smaller."
+        )
+
+
+def plan_turn(table: Table, bank: Floats, bust: Floats, beyond: Floats | None = None) -> Floats:
+    """The best plan, by turn points and state.
+
+    `bank` is -inf where banking is forbidden. Its last `table.largest_roll` entries lie past the
+    cap, where rolling is taken to be worth `beyond`, or by default a bust.
+    """
+    refuse_long_turns(table, len(bank))
+    cap = len(bank) - table.largest_roll
+    plan = np.empty((len(bank), len(table.states), 3))
+    plan[cap:, :, MUST_ROLL] = bust.min() if beyond is None else beyond[:, None]
+    _sweep(table.merged, table.pruned, bank, bust, cap, plan)
+    return plan
+
+
+@kernel
+def _sweep(merged: Menu, pruned: Menu, bank: Floats, bust: Floats, cap: int, plan: Floats) -> None:
+    more_is_better = True
+    for t in range(len(bank) - 1, -1, -1):
+        for state in range(len(bust)):
+            if t >= cap:
+                rolled = plan[t, state, MUST_ROLL]
+            elif more_is_better:
+                rolled = _roll(pruned, plan, t, state, bust[state])
+            else:
+                rolled = _roll(merged, plan, t, state, bust[state])
+            plan[t, state, MUST_ROLL] = rolled
+            plan[t, state, MAY_BANK] = max(rolled, bank[t])
+            plan[t, state, BANKS] = bank[t] >= rolled - NOISE * abs(rolled)
+        if t + 1 < len(bank) and bank[t] > bank[t + 1] + NOISE:
+            more_is_better = False
+
+
+@inline
+def _roll(menu: Menu, plan: Floats, t: int, state: int, bust: float) -> float:
+    total: float = menu.bust[state] * bust
+    for roll in range(menu.first_roll[state], menu.first_roll[state + 1]):
+        best = -np.inf
+        for option in range(item(menu.first_option, roll), item(menu.first_option, roll + 1)):
+            node = (t + item(menu.points, option)) * plan.shape[1] + item(menu.next_state, option)
+            best = max(best, item(plan, 3 * node + item(menu.may_bank, option)))
+        total += item(menu.weight, roll) * best
+    total /= menu.total[state]
+    return total
+
+
+def reach_chances(table: Table, most: int) -> Floats:
+    """For each d up to `most`, the best chance that a turn gets to d points, banked or not."""
+    plan = plan_turn(
+        table,
+        bank=np.full(most + table.largest_roll, -np.inf),
+        bust=np.zeros(len(table.states)),
+        beyond=np.ones(table.largest_roll),
+    )
+    return plan[most::-1, :, MUST_ROLL]
+
+
+@lru_cache(maxsize=64)
+def rare_points(table: Table, chance: float, from_any_state: bool = False) -> int:
+    """The fewest points that no way of playing adds to a turn with more than this chance."""
+    most = max(64, table.largest_roll)
+    while True:
+        reach = reach_chances(table, most)
+        rare = (reach.max(axis=1) if from_any_state else reach[:, 0]) <= chance
+        if rare.any():
+            return int(rare.argmax())
+        most *= 2

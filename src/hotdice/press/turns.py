@@ -1,0 +1,116 @@
+"""The exact outcome of one turn under any policy, by pushing probability forward."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hotdice.engine.jit import Floats, Ints, inline, kernel
+from hotdice.engine.native import item
+from hotdice.engine.policy import Policy
+from hotdice.engine.results import Distribution
+from hotdice.engine.seat import asking, recall
+from hotdice.press.player import banks, choose, seat_players
+from hotdice.press.sweep import rare_points, refuse_long_turns
+from hotdice.press.table import Menu, Table, Terms
+from hotdice.press.view import BUSTS, HOLD, NOT_LAST, ROLLS, SEAT, STOP, begin_turn, new_view
+
+NEGLIGIBLE = 1e-18  # a position less likely than this is not followed
+CAP_CHANCE = 1e-15
+
+
+class Course(NamedTuple):
+    """Where a turn goes. Turn points are in units."""
+
+    banked: Floats  # by turn points
+    rolled: Floats  # by turn points and state: the chance of rolling from there
+    by_roll: Floats  # the same by rolls made so far and state, where those are counted
+    waiting: Floats  # scratch
+
+
+def new_course(table: Table, cap: int, rolls: int = 0) -> Course:
+    refuse_long_turns(table, cap)
+    states = len(table.states)
+    shapes = (cap,), (cap, states), (rolls, states), (2, cap, states)
+    return Course(*(np.zeros(shape) for shape in shapes))
+
+
+def menu_for(table: Table, policy: Policy) -> Menu:
+    policy.refuse_if_inexact()
+    return table.merged if policy.rate or policy.plan else table.greedy
+
+
+@inline
+def follow(menu: Menu, seat: Any, view: Ints, unit: int, course: Course) -> int:
+    """Add one turn to `course`, and return a bound on the turn points that it reached.
+
+    Positions are taken in order of points. Where the number of rolls matters they are taken a
+    roll at a time instead, which costs many times more.
+    """
+    unasked = view[HOLD] >= view[STOP] and not seat.rate
+    layered = len(course.by_roll) > 0 or (seat.counts_rolls and not unasked)
+    cap, states = course.rolled.shape
+    course.waiting[0, 0, 0] = 1.0
+    rolls, low, top, moving = 0, 0, 0, True
+    while moving:
+        now, later = rolls & 1, (rolls + layered) & 1
+        view[ROLLS] = rolls + 1
+        memo = recall(seat, view)
+        t, low, moving = low, cap, False
+        while t <= top:
+            for state in range(states):
+                mass, course.waiting[now, t, state] = course.waiting[now, t, state], 0.0
+                if mass < NEGLIGIBLE:
+                    continue
+                course.rolled[t, state] += mass
+                if rolls < len(course.by_roll):
+                    course.by_roll[rolls, state] += mass
+                mass /= menu.total[state]
+                for roll in range(menu.first_roll[state], menu.first_roll[state + 1]):
+                    option = choose(menu, seat, memo, view, unit, t, roll)
+                    points, share = t + item(menu.points, option), mass * item(menu.weight, roll)
+                    if points >= cap:
+                        continue
+                    top = max(top, points)
+                    if banks(menu, seat, memo, view, unit, points, option):
+                        course.banked[points] += share
+                    else:
+                        course.waiting[later, points, item(menu.next_state, option)] += share
+                        low, moving = min(low, points), layered
+            t += 1
+        rolls += 1
+    return top + 1
+
+
+@kernel
+def _follow_lone(
+    menu: Menu, terms: Terms, seats: Any, view: Ints, scores: Ints, course: Course
+) -> None:
+    begin_turn(view, terms, seats[0].endgame, scores, 0, NOT_LAST, True)
+    follow(menu, seats[0], view, terms.unit, course)
+
+
+def lone_course(table: Table, policy: Policy, busts: int = 0, rolls: int = 0) -> Course:
+    """One turn with no opponents; `rolls` is how many rolls to count one by one."""
+    menu, cap = menu_for(table, policy), rare_points(table, CAP_CHANCE) + 1
+    course, view = new_course(table, cap, rolls), new_view(table.terms, 1)
+    view[BUSTS] = busts
+    players, seats = seat_players(table, [policy], view, cap)
+    with asking(players, SEAT):
+        _follow_lone(menu, table.terms, seats, view, np.zeros(1, np.int64), course)
+    return course
+
+
+def bust_chances(table: Table) -> Floats:
+    return table.rolls.bust / table.rolls.total
+
+
+def distribution(table: Table, course: Course, busts: int = 0) -> Distribution:
+    """The change in game score, penalties included."""
+    terms = table.terms
+    pdf = {int(t) * terms.unit: float(course.banked[t]) for t in np.flatnonzero(course.banked)}
+    streak_penalty = terms.streak_penalty if busts == terms.streak - 1 else 0
+    busted = course.rolled.sum(axis=0) * bust_chances(table)
+    for state in np.flatnonzero(busted):
+        score = -int(table.rolls.penalty[state] + streak_penalty) * terms.unit
+        pdf[score] = pdf.get(score, 0.0) + float(busted[state])
+    return Distribution(dict(sorted(pdf.items())), max(CAP_CHANCE, abs(1 - sum(pdf.values()))))

@@ -1,0 +1,199 @@
+"""Best play to win, for two or three players.
+
+A bust hands the same scores to the next player, so positions depend on each other in cycles. Each
+cycle is solved by policy iteration, which is Newton's method here: assume what a bust is worth,
+find the best turns, value the cycle exactly under those turns, and repeat. With three players
+this can circle for ever. It is then stopped, and the play reached is valued exactly and set
+against each player's best response.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from hotdice.engine.cache import Recent
+from hotdice.engine.jit import Floats, Ints
+from hotdice.engine.policy import Policy
+from hotdice.engine.results import WinSolution
+from hotdice.engine.workers import Progress, available_cores
+from hotdice.errors import TooLargeError
+from hotdice.press import view as at
+from hotdice.press.batch import CERTAIN, best_turns
+from hotdice.press.race import LastTurns, Race, final_payoff, refuse_penalties
+from hotdice.press.respond import gains_from_deviating
+from hotdice.press.sweep import plan_turn
+from hotdice.press.table import Table
+
+MAX_PLAYERS = 3
+MAX_STEPS = 1e12
+MAX_BYTES = 1.5e9
+SETTLED = 1e-13
+_PLAIN_ROUNDS = 8  # after these, steps are damped
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    summary: WinSolution
+    after: Floats  # see `race`
+    assumed: Floats  # by position: the worth of a bust, to which its turn is the best reply
+    last: LastTurns | None
+
+
+def size(table: Table, players: int) -> float:
+    """The steps in one pass over all positions. Refuses a solve that is past the limits."""
+    refuse_penalties(table)
+    race, positions = Race(table, players), table.terms.target**players
+    if players > MAX_PLAYERS:
+        raise TooLargeError(
+            f"{players} players make {positions:,} positions, each with a turn to solve; the "
+            f"solver takes up to {MAX_PLAYERS} players. Simulate larger groups."
+        )
+    length = max(race.ceiling - race.target / 2, table.terms.opening)
+    steps = positions * length * len(table.merged.points)
+    memory = 8 * (2 * players * race.rival_count * race.ceiling + 4 * players * positions)
+    memory += 768 * (race.ceiling + table.terms.opening + table.largest_roll) * len(table.states)
+    if steps > MAX_STEPS or memory > MAX_BYTES:
+        raise TooLargeError(
+            f"{players} players make {positions:,} positions: about {steps:.1e} steps a pass and "
+            f"{memory / 1e9:,.1f} GB, where the limits are {MAX_STEPS:.0e} and "
+            f"{MAX_BYTES / 1e9} GB. Lower the target, or simulate."
+        )
+    return steps
+
+
+_SOLVED = Recent[Solved]()
+
+
+def solved(
+    table: Table, players: int, cores: int | None = None, progress: Progress | None = None
+) -> Solved:
+    def compute() -> Solved:
+        size(table, players)
+        return solve_afresh(Race(table, players), cores or available_cores(), progress)
+
+    return _SOLVED.cached(f"{table.digest}.win.{players}", compute)
+
+
+def solve(
+    table: Table, players: int, cores: int | None = None, progress: Progress | None = None
+) -> WinSolution:
+    return solved(table, players, cores, progress).summary
+
+
+def solve_afresh(race: Race, cores: int, progress: Progress | None = None) -> Solved:
+    players, positions = race.players, race.target**race.players
+    last = LastTurns.solve(race, cores) if race.table.terms.last_turn_ending else None
+    after = np.zeros((players, race.rival_count, race.ceiling))
+    after[0, :, race.target :] = 1.0
+    if last:
+        after[:, :, race.target :] = last.endings(race, cores)
+    assumed, banking = np.zeros(positions), np.zeros(positions)
+    passes = players - 1  # Three players take a second pass, for the best responses.
+    residual, unsettled, done = 0.0, 0, 0
+    for cycles in race.cycles():
+        errors = _settle(race, after, cycles, assumed, banking, cores)
+        residual += float(errors.max())
+        unsettled += players * int((errors > 1e-11).sum())
+        done += cycles.size
+        if progress:
+            progress(min(1, done / positions) / passes)
+    gains = (0.0, 0.0)
+    error = race.overshoot()[1] + race.target * 1e-15
+    if players == 2:
+        error += residual
+    else:
+        gains = gains_from_deviating(race, after, assumed, banking, cores, progress)
+        error += gains[0]
+    win = race.shares(after, np.array([0]))[:, 0].tolist()
+    return Solved(WinSolution(win, error, not unsettled, unsettled, *gains), after, assumed, last)
+
+
+def _settle(
+    race: Race, after: Floats, cycles: Ints, assumed: Floats, banking: Floats, cores: int
+) -> Floats:
+    """Solve a batch of cycles, and return how far each may be from its equations."""
+    players = race.players
+    score, rivals = np.divmod(cycles, race.rival_count)
+    nearest = [after[0, rivals, np.minimum(score + up, race.target - 1)] for up in (1, 2)]
+    bust = np.clip(2 * nearest[0] - nearest[1], 0, 1)
+    errors, active = np.zeros(cycles.shape[1]), np.arange(cycles.shape[1])
+    for round_ in range(200 if players == 2 else _PLAIN_ROUNDS + 4):
+        positions = cycles[:, active].ravel()
+        turns = race.turns(positions, bust.ravel())
+        value, banks, *rest = best_turns(
+            race.table, turns, [after[0], CERTAIN, *after[1:-1]], cores
+        )
+        banked = [value - (1 - banks) * turns.bust, *rest]
+        banked.append(banks - sum(banked))
+        shares, ending = _value_cycles(np.reshape(banked, (players, *bust.shape)), banks)
+        race.place(after, positions, shares.reshape(players, -1))
+        assumed[positions], banking[positions] = turns.bust, banks
+        actual = np.roll(shares[-1], -1, axis=0)
+        change = abs(actual - bust).max(axis=0)
+        errors[active] = np.minimum(1, change / ending)
+        if round_ >= _PLAIN_ROUNDS:
+            actual = (actual + bust) / 2
+        active, bust = active[change > SETTLED], actual[:, change > SETTLED]
+        if not len(active):
+            break
+    return errors
+
+
+def _value_cycles(banked: Floats, banks: Floats) -> tuple[Floats, Floats]:
+    """Shares by (place, rotation, cycle), and the chance that somebody banks in one round."""
+    players = len(banked)
+    banks = banks.reshape(players, -1)
+    shares, ending, waiting = np.zeros_like(banked), np.zeros_like(banks), np.ones_like(banks)
+    for busts in range(players):
+        shares += waiting * np.roll(banked, (busts, -busts), axis=(0, 1))
+        chance = np.roll(banks, -busts, axis=0)
+        ending += waiting * chance
+        waiting *= 1 - chance
+    ending = np.maximum(ending, 1e-300)
+    return shares / ending, ending[0]
+
+
+@lru_cache(maxsize=64)
+def payoffs(
+    table: Table, players: int, last_turn: bool, situation: tuple[int, ...], width: int
+) -> tuple[Floats, Floats]:
+    """What banking pays and the best plan, for `width` turn points in a `note_situation`."""
+    race, solution, terms = Race(table, players), solved(table, players), table.terms
+    if last_turn:
+        assert solution.last
+        deficit, unopened = divmod(situation[0], 2)
+        floor, bust = terms.opening if unopened else terms.min_bank, 0.0
+        other_deficit, other_unopened = np.divmod(np.array([situation[1]]), 2)
+        overshoot = race.overshoot()[0] if situation[1] else race.forced_margin + 2
+        cap = max(deficit + overshoot, width + race.forced_margin, floor)
+        lead = np.arange(cap + table.largest_roll) - deficit
+        if situation[1]:
+            bank = solution.last.middle_payoffs(other_unopened, other_deficit, lead)[0]
+        else:
+            bank = final_payoff(lead, situation[2])
+    else:
+        position = int(np.ravel_multi_index(situation[:players], (race.target,) * players))
+        score, rivals = divmod(position, race.rival_count)
+        floor, bust = terms.opening if score == 0 else terms.min_bank, solution.assumed[position]
+        cap = max(race.ceiling - score, width + race.forced_margin, floor)
+        ends_on = score + np.arange(cap + table.largest_roll)
+        bank = solution.after[0, rivals].take(ends_on, mode="clip")
+    bank[:floor] = -np.inf
+    return bank, plan_turn(table, bank, np.full(len(table.states), bust))
+
+
+def rounded_width(width: int) -> int:
+    """So that the questions of one long turn share a plan."""
+    return -(-width // 64) * 64
+
+
+def policy(table: Table, players: int) -> Policy:
+    solved(table, players)
+
+    def plan_for(view: Ints, width: int) -> Floats:
+        situation = tuple(view[at.SITUATION :].tolist())
+        return payoffs(table, players, bool(view[at.LAST_TURN]), situation, rounded_width(width))[1]
+
+    reads = frozenset({"last_turn", *at.FIELDS[at.SITUATION :]})
+    return Policy("optimal-win", reads, plan=plan_for)

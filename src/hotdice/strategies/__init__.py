@@ -1,0 +1,1 @@
+"""Strategies: how they are defined, found, given parameters and handed to an engine."""

@@ -1,0 +1,165 @@
+"""Finding strategies: every `@strategy` in a folder's Python files, with no registration."""
+
+import ast
+import sys
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+from hotdice.errors import HotdiceError, suggestion
+from hotdice.files import source_hash
+from hotdice.paths import BUILT_IN_STUDY
+from hotdice.strategies import parameters
+from hotdice.strategies.definition import FAMILIES, Strategy
+from hotdice.strategies.parameters import Value
+
+SOLVERS = [
+    *(Strategy("optimal-points", f, "Play for the best mean score of a turn.") for f in FAMILIES),
+    *(Strategy("optimal-win", f, "Play for the best chance to win the game.") for f in FAMILIES),
+    Strategy(
+        "duel-the-leader",
+        "press-your-luck",
+        "Play the perfect two-player game against the leading rival, as if that rival had "
+        "`handicap` more points.",
+        {"handicap": 0},
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A strategy with the parameters that were given for it."""
+
+    strategy: Strategy
+    given: Mapping[str, Value]
+
+    @property
+    def label(self) -> str:
+        return parameters.label(self.strategy.name, self.given)
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {**self.strategy.defaults, **self.given}
+
+
+class Roster:
+    """The strategies of some folders and the built-in ones. An earlier folder's name wins."""
+
+    def __init__(self, folders: Sequence[Path] = ()) -> None:
+        self.folders = list(dict.fromkeys([*folders, BUILT_IN_STUDY / "strategies"]))
+        self._files: dict[Strategy, Path] = {}
+
+    @cached_property
+    def strategies(self) -> dict[tuple[str, str], Strategy]:
+        found = {(solver.family, solver.name): solver for solver in SOLVERS}
+        for folder in reversed(self.folders):
+            found |= self._in_folder(folder)
+        return dict(sorted(found.items()))
+
+    def _in_folder(self, folder: Path) -> dict[tuple[str, str], Strategy]:
+        found: dict[tuple[str, str], Strategy] = {}
+        for path in sorted(folder.glob("*.py")):
+            for each in load_file(path) if path.name[0] not in "._#~" else []:
+                if twin := found.get((each.family, each.name)):
+                    raise HotdiceError(
+                        f"{path}: '{each.name}' is also defined in {self._files[twin].name}. "
+                        "Rename one of them."
+                    )
+                found[each.family, each.name], self._files[each] = each, path
+        return found
+
+    def find(self, family: str, name: str) -> Strategy:
+        if name.endswith(".py"):
+            return _only_one(Path(name), family)
+        if found := self.strategies.get((family, name.lower().replace("_", "-"))):
+            return found
+        names = [each.name for each in self.strategies.values() if each.family == family]
+        if any(name == known for _, known in self.strategies):
+            raise HotdiceError(f"'{name}' does not play {family} games. {suggestion('', names)}")
+        raise HotdiceError(f"there is no strategy '{name}'. {suggestion(name, names)}")
+
+    def entry(self, family: str, spec: str | Strategy) -> Entry:
+        if isinstance(spec, Strategy):
+            return Entry(spec, {})
+        name, texts = parameters.split_spec(spec)
+        found = self.find(family, name)
+        return Entry(found, parameters.convert(found.name, found.defaults, texts))
+
+    def fingerprint(self, found: Strategy) -> str:
+        """Changes with the strategy's file, and with the files beside it that it imports."""
+        return source_hash(_with_imports(self._files[found], [])) if found in self._files else ""
+
+
+def load_file(path: Path) -> list[Strategy]:
+    """Run a file, writing no bytecode beside it, and return the strategies that it defines."""
+    module = ModuleType(f"hotdice_strategy_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # Dataclasses look their module up.
+    try:
+        with _importing_from(path.parent):
+            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
+    except (Exception, SystemExit) as error:
+        raise HotdiceError(_failure(path, error)) from None
+    defined = [
+        value
+        for value in vars(module).values()
+        if isinstance(value, Strategy) and value.functions[0].__module__ == module.__name__
+    ]
+    for each in defined:
+        if any(each.name == solver.name for solver in SOLVERS):
+            raise HotdiceError(f"{path}: the name '{each.name}' is the solver's. Choose another.")
+    return list(dict.fromkeys(defined))
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Let a strategy import the files beside it, and forget them after, as others may differ."""
+    before, no_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.append(str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = no_bytecode
+        for name in set(sys.modules) - before:
+            if (
+                Path(getattr(sys.modules[name], "__file__", None) or "/").parent
+                == folder.absolute()
+            ):
+                del sys.modules[name]
+
+
+def _failure(path: Path, error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        place = f"{error.filename or path}, line {error.lineno or 1}"
+        return f"{place}: this is not valid Python in UTF-8: {error.msg}."
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+    kind = "" if isinstance(error, HotdiceError) else f"{type(error).__name__}: "
+    return f"{path}{lines[-1] if lines else ''}: {kind}{error}"
+
+
+def _only_one(path: Path, family: str) -> Strategy:
+    found = [each for each in load_file(path) if each.family == family]
+    if len(found) != 1:
+        raise HotdiceError(
+            f"{path}: defines {len(found)} {family} strategies. To name a strategy by its file, "
+            "put exactly one in it."
+        )
+    return found[0]
+
+
+def _with_imports(path: Path, seen: list[Path]) -> list[Path]:
+    if path.is_file() and path not in seen:
+        seen.append(path)
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [getattr(node, "module", None), *(alias.name for alias in node.names)]
+                for name in filter(None, names):
+                    _with_imports(path.parent / f"{name}.py", seen)
+    return seen

@@ -1,0 +1,44 @@
+"""A study: a folder with `games/`, `strategies/` and `experiments/`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from hotdice.errors import HotdiceError
+from hotdice.paths import BUILT_IN_STUDY
+from hotdice.rules import Game, game_files, load_game
+from hotdice.strategies.roster import Roster
+
+PARTS = ("games", "strategies", "experiments")
+
+
+@dataclass(frozen=True)
+class Study:
+    folder: Path
+
+    @classmethod
+    def find(cls, folder: str | Path | None = None) -> "Study":
+        """The given folder; else the working directory, if it is a study; else the built-in one."""
+        place = Path(folder or ".")
+        if any((place / part).is_dir() for part in PARTS):
+            return cls(place)
+        if folder:
+            raise HotdiceError(
+                f"{folder} is not a study: it has no games, strategies or experiments folder. "
+                "Start one with `hotdice init`."
+            )
+        return cls(BUILT_IN_STUDY)
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster([self.folder / "strategies"])
+
+    def game(self, name: str | Path) -> Game:
+        return load_game(name, [self.folder / "games"])
+
+    def own_games(self) -> list[Game]:
+        return [self.game(name) for name in game_files(self.folder / "games")]
+
+    def all_games(self) -> list[Game]:
+        names = game_files(BUILT_IN_STUDY / "games") | game_files(self.folder / "games")
+        return [self.game(name) for name in sorted(names)]
