@@ -110,7 +110,7 @@ def simulate(
     else:
         _print_seats(found.win, strategies, found.stderr)
         print(
-            f"{found.n:,} games; {found.unfinished:,} unfinished at {found.turn_limit:,} turns each."
+            f"{found.n:,} games; {found.unfinished:,} unfinished at {found.turn_limit} turns each."
         )
 
 

@@ -6,6 +6,7 @@ index a guide, which nearly always names the interval at once.
 """
 
 import hashlib
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ def make_sampler(first_roll: Ints, weights: Ints) -> Sampler:
     low = np.arange(1 << GUIDE_BITS, dtype=np.uint64) << np.uint64(64 - GUIDE_BITS)
     high = low + np.uint64((1 << (64 - GUIDE_BITS)) - 1)
     guides, last_draws = [], []
-    for first, end in zip(first_roll[:-1], first_roll[1:], strict=True):
+    for first, end in pairwise(first_roll):
         running = np.cumsum(weights[first:end]).tolist()
         ends = np.array([upto * (2**64 // running[-1]) - 1 for upto in running], dtype=np.uint64)
         lowest, highest = np.searchsorted(ends, low), np.searchsorted(ends, high)

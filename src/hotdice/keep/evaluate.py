@@ -42,7 +42,7 @@ class Pot:
         return Shares(win.tolist(), 1e-11, unfinished if unfinished > 1e-9 else 0.0)
 
     def gains(self) -> Floats:
-        """Each player's mean gain in antes: everybody pays one a round, and the winner takes all."""
+        """Each player's mean gain in antes. Everybody pays one a round."""
         rounds_won: Floats = self.visits()[0] @ self.visits() @ self.wins
         gains: Floats = len(rounds_won) * rounds_won - rounds_won.sum()
         return gains
@@ -99,7 +99,7 @@ def pot(table: Table, policies: Sequence[Policy]) -> Pot:
 
 @cache
 def _orders_by_pattern(players: int) -> Floats:
-    """A pattern gives, for each seat, how many did worse. Every order that it allows is as likely."""
+    """A pattern gives, for each seat, how many did worse. Its orders are equally likely."""
     worse = np.indices((players,) * players).reshape(players, -1).T
     allowed = (np.diff(worse[:, list(permutations(range(players)))], axis=2) >= 0).all(axis=2)
     chances: Floats = allowed / allowed.sum(axis=1, keepdims=True)

@@ -8,7 +8,7 @@ from hotdice.engine.jit import Floats, Ints, kernel
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import Distribution, Shares
 from hotdice.press import win
-from hotdice.press.habits import TAIL, Habits, habits, turn_cap
+from hotdice.press.habits import TAIL, Habits, habits, lead_cap
 from hotdice.press.race import Race
 from hotdice.press.table import Table
 from hotdice.press.turns import distribution, lone_course
@@ -37,7 +37,7 @@ def shares_of(race: Race, seats: Sequence[Habits]) -> Shares:
 def payoffs(race: Race, seats: Sequence[Habits]) -> list[Floats]:
     """`after` (see `race`) for each seat as the mover."""
     players, target = race.players, race.target
-    width = target + (turn_cap(race) if race.table.terms.last_turn_ending else 1)
+    width = target + lead_cap(race)
     afters = [np.zeros((players, race.rival_count, width)) for _ in seats]
     for seat, after in enumerate(afters):
         after[0, :, target:] = 1.0
@@ -93,7 +93,7 @@ def _weigh(
 
 def endings(race: Race, chasers: Sequence[Habits]) -> Floats:
     """Shares by (place, rivals, score - target) once the mover has banked the target."""
-    cap, target = turn_cap(race), race.target
+    cap, target = lead_cap(race), race.target
     # By [leaders - 1, best score - target, chasers' scores]: a leader's share, then the chasers'.
     later = np.ones((race.players, cap, 1, 1)) / np.arange(1, race.players + 1).reshape(-1, 1, 1, 1)
     for left, chaser in enumerate(reversed(chasers), 1):

@@ -39,10 +39,14 @@ def turn_cap(race: Race) -> int:
     return max(cap, terms.opening + race.table.largest_roll)
 
 
+def lead_cap(race: Race) -> int:
+    """Scores this far past the target count as equal: to make one and to catch it are both rare."""
+    return rare_points(race.table, 3e-6) + 1 if race.table.terms.last_turn_ending else 1
+
+
 def habits(race: Race, policy: Policy) -> Habits:
     refuse_penalties(race.table)
-    reach = turn_cap(race) if race.table.terms.last_turn_ending else 0
-    positions = race.rival_count * max(race.target, reach)
+    positions = race.rival_count * max(race.target, lead_cap(race))
     if positions > MAX_POSITIONS:
         raise TooLargeError(
             f"{race.players} players make {positions:,} positions, last turns counted; exact "
@@ -54,41 +58,58 @@ def habits(race: Race, policy: Policy) -> Habits:
 
 
 def _habits(race: Race, policy: Policy) -> Habits:
-    table, terms, players = race.table, race.table.terms, race.players
-    menu, cap, view = menu_for(table, policy), turn_cap(race), at.new_view(terms, players)
-    view[at.ROLLS] = 1
-    # Where the target ends the game, a solver's turn stops there, and so can its plan.
-    stops = policy.plan and not terms.last_turn_ending
-    width = min(cap, race.ceiling + terms.opening + table.largest_roll) if stops else cap
-    seated, seats = seat_players(table, [policy], view, width, memo_slots=256)
-    context = varying_context(table, policy, players)
-    strides = context_strides(at.FIELDS, context | {"floor", "hold", "stop", "won"})
-    stages = [(0, (race.target,) * players)]
-    if terms.last_turn_ending:
-        stages += [(k, (players - k, cap, *(race.target,) * k)) for k in range(1, players)]
-    scores, rows, distinct = np.zeros(players, np.int64), {}, []
-    for chasers, shape in stages:
-        keys = np.empty(shape, np.int64)
-        _context_keys(terms, seats, view, scores, chasers, cap, strides.ctypes.data, keys.ravel())
-        _, examples, row = np.unique(keys, return_index=True, return_inverse=True)
-        rows[chasers] = row.reshape(shape) + sum(map(len, distinct))
-        distinct.append(examples)
-    contexts = sum(map(len, distinct))
-    # Past a target that wins at once, further points change nothing.
-    kept = cap if terms.last_turn_ending else min(cap, race.target + 1)
-    if contexts * kept > MAX_ENTRIES:
-        raise TooLargeError(
-            f"{policy.label} plays {contexts:,} different turns of up to {kept:,} steps; exact "
-            f"evaluation takes {MAX_ENTRIES:,} in all. Lower the target, or simulate."
-        )
-    banks, span = np.zeros((contexts, kept)), np.zeros((contexts, 2), np.int64)
-    course, first = new_course(table, cap), 0
-    with asking(seated, at.SEAT):
-        for (chasers, _), examples in zip(stages, distinct, strict=True):
-            out = banks[first:], span[first:]
-            _follow_all(menu, terms, seats, view, scores, chasers, examples, course, *out)
-            first += len(examples)
-    return Habits(banks, span, rows.pop(0).ravel(), rows)
+    follower, rows, examples = Follower(race, policy, 1e-15), {}, {}
+    for chasers in range(race.players if race.table.terms.last_turn_ending else 1):
+        keys = follower.keys(chasers)
+        first = sum(map(len, examples.values()))
+        _, examples[chasers], row = np.unique(keys, return_index=True, return_inverse=True)
+        rows[chasers] = first + row.reshape(keys.shape)
+    return Habits(*follower.follow(examples), rows.pop(0).ravel(), rows)
+
+
+class Follower:
+    """Works out a policy's turns. They are numbered apart for each count of chasers left, as the
+    arrays of `Habits` are laid out; 0 chasers means no last turn."""
+
+    def __init__(self, race: Race, policy: Policy, negligible: float) -> None:
+        self.race, self.policy, table = race, policy, race.table
+        self.menu, cap = menu_for(table, policy), turn_cap(race)
+        self.course = new_course(table, cap, negligible)
+        view = at.new_view(table.terms, race.players)
+        view[at.ROLLS] = 1
+        # Where the target ends the game, a solver's turn stops there, and so can its plan.
+        if policy.plan and not table.terms.last_turn_ending:
+            cap = min(cap, race.ceiling + table.terms.opening + table.largest_roll)
+        self.players, seats = seat_players(table, [policy], view, cap, exact=True)
+        self.setting = table.terms, seats, view, np.zeros(race.players, np.int64), lead_cap(race)
+
+    def keys(self, chasers: int) -> Ints:
+        """A number for each turn, equal where the policy cannot tell two turns apart."""
+        race = self.race
+        context = varying_context(race.table, self.policy, race.players)
+        strides = context_strides(at.FIELDS, context | {"floor", "hold", "stop", "won"})
+        leaders = (race.players - chasers, lead_cap(race)) if chasers else ()
+        keys = np.empty((*leaders, *(race.target,) * (chasers or race.players)), np.int64)
+        _context_keys(*self.setting, chasers, strides.ctypes.data, keys.ravel())
+        return keys
+
+    def follow(self, turns: dict[int, Ints]) -> tuple[Floats, Ints]:
+        """`banks` and `span` of `Habits`, with a row for each of these turns."""
+        count, width = sum(map(len, turns.values())), len(self.course.banked)
+        if not self.race.table.terms.last_turn_ending:
+            width = min(width, self.race.target + 1)  # Further points change nothing.
+        if count * width > MAX_ENTRIES:
+            raise TooLargeError(
+                f"{self.policy.label} plays {count:,} different turns of up to {width:,} steps; "
+                f"exact evaluation takes {MAX_ENTRIES:,} in all. Lower the target, or simulate."
+            )
+        banks, span, first = np.zeros((count, width)), np.zeros((count, 2), np.int64), 0
+        with asking(self.players, at.SEAT):
+            for chasers, numbers in turns.items():
+                out = banks[first:], span[first:]
+                _follow_all(self.menu, *self.setting, chasers, numbers, self.course, *out)
+                first += len(numbers)
+        return banks, span
 
 
 @inline
@@ -112,8 +133,8 @@ def _context_keys(
     seats: Any,
     view: Ints,
     scores: Ints,
-    chasers: int,
     cap: int,
+    chasers: int,
     strides: int,
     keys: Ints,
 ) -> None:
@@ -132,6 +153,7 @@ def _follow_all(
     seats: Any,
     view: Ints,
     scores: Ints,
+    cap: int,
     chasers: int,
     examples: Ints,
     course: Course,
@@ -139,7 +161,7 @@ def _follow_all(
     span: Ints,
 ) -> None:
     for row, index in enumerate(examples):
-        _begin(terms, seats, view, scores, chasers, len(course.banked), index)
+        _begin(terms, seats, view, scores, chasers, cap, index)
         for t in range(follow(menu, seats[0], view, terms.unit, course)):
             if course.banked[t]:
                 column = min(t, banks.shape[1] - 1)

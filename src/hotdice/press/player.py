@@ -29,23 +29,26 @@ def varying_context(table: Table, policy: Policy, players: int) -> frozenset[str
 class Player(Seat):
     """`width` is the turn points, in units, up to which answers are remembered."""
 
-    def __init__(self, table: Table, policy: Policy, view: Ints, width: int, slots: int) -> None:
+    def __init__(self, table: Table, policy: Policy, view: Ints, width: int, exact: bool) -> None:
         super().__init__(policy, view, at.GAME)
         self.unit, self.width = table.terms.unit, width
         context = varying_context(table, policy, int(view[at.PLAYERS]))
         self.record["endgame"] = ENDGAMES[policy.endgame]
         self.record["counts_rolls"] = "rolls" in context
         # Tabulating is quicker than compiling, if there is one context and there are few states.
-        if (context or len(table.states) > 16) and (compiled := policy.compile()):
+        compiled = policy.compile() if context or len(table.states) > 16 else None
+        if compiled:
             self.record["decide"], self.record["rate"] = compiled.decide, compiled.rate
             self._point("parameters", compiled.parameters)
-            return
-        self._offer("decide", lambda _: self._answer(BANKS))
-        if policy.rate or policy.plan:
-            self._offer("rate", lambda _: self._answer(self.view[CAN_BANK]))
+        else:
+            self._offer("decide", lambda _: self._answer(BANKS))
+            if policy.rate or policy.plan:
+                self._offer("rate", lambda _: self._answer(self.view[CAN_BANK]))
         if policy.plan:
             self._offer("prepare", self._prepare)
-        if not policy.mind:
+        # A simulated turn seldom meets its context again, so there a compiled call is quicker.
+        if not policy.mind and not (compiled and context and not exact):
+            slots = 1 << 8 if exact else 1 << 16
             self.record["width"] = width
             self._remember(width * len(table.states) * 3, slots, context_strides(FIELDS, context))
 
@@ -77,11 +80,11 @@ class Player(Seat):
 
 
 def seat_players(
-    table: Table, policies: Sequence[Policy], view: Ints, width: int, memo_slots: int = 1 << 16
+    table: Table, policies: Sequence[Policy], view: Ints, width: int, exact: bool
 ) -> tuple[list[Player], Any]:
     """A player for each seat, shared where the policy is, and their records for a kernel."""
     players = {
-        policy: Player(table, policy, view, width, memo_slots) for policy in dict.fromkeys(policies)
+        policy: Player(table, policy, view, width, exact) for policy in dict.fromkeys(policies)
     }
     seats = [players[policy] for policy in policies]
     return seats, np.array([seat.record for seat in seats])

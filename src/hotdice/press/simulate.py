@@ -38,7 +38,7 @@ class Simulator(blocks.Simulator):
         # With a plan for each pair of scores, narrow memos keep them all in memory.
         many_plans = any(p.plan and p.reads - {"busts"} for p in run.policies)
         width = rare_points(table, 1e-2 if many_plans else 1e-7) + 1
-        self.seats, self.records = seat_players(table, run.policies, self.view, width)
+        self.seats, self.records = seat_players(table, run.policies, self.view, width, exact=False)
         self.limit = players * (run.turn_limit or turn_limit(table)) if players > 1 else 1
         self.standing = np.zeros((3, players), np.int64)
         self.state_of = owners(table.rolls.first_roll)

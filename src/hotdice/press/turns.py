@@ -14,7 +14,6 @@ from hotdice.press.sweep import rare_points, refuse_long_turns
 from hotdice.press.table import Menu, Table, Terms
 from hotdice.press.view import BUSTS, HOLD, NOT_LAST, ROLLS, SEAT, STOP, begin_turn, new_view
 
-NEGLIGIBLE = 1e-18  # a position less likely than this is not followed
 CAP_CHANCE = 1e-15
 
 
@@ -25,13 +24,26 @@ class Course(NamedTuple):
     rolled: Floats  # by turn points and state: the chance of rolling from there
     by_roll: Floats  # the same by rolls made so far and state, where those are counted
     waiting: Floats  # scratch
+    negligible: float  # a position less likely than this is not followed
+    best: Floats  # by turn points and state: the value under best play, if losses are wanted
+    kept: Floats  # the same shape: chance times the value, under best play, of the moves made
 
 
-def new_course(table: Table, cap: int, rolls: int = 0) -> Course:
+def new_course(
+    table: Table, cap: int, negligible: float, rolls: int = 0, best: Floats | None = None
+) -> Course:
     refuse_long_turns(table, cap)
     states = len(table.states)
-    shapes = (cap,), (cap, states), (rolls, states), (2, cap, states)
-    return Course(*(np.zeros(shape) for shape in shapes))
+    best = np.zeros((0, states)) if best is None else np.ascontiguousarray(best)
+    return Course(
+        banked=np.zeros(cap),
+        rolled=np.zeros((cap, states)),
+        by_roll=np.zeros((rolls, states)),
+        waiting=np.zeros((2, cap, states)),
+        negligible=negligible,
+        best=best,
+        kept=np.zeros_like(best),
+    )
 
 
 def menu_for(table: Table, policy: Policy) -> Menu:
@@ -59,7 +71,7 @@ def follow(menu: Menu, seat: Any, view: Ints, unit: int, course: Course) -> int:
         while t <= top:
             for state in range(states):
                 mass, course.waiting[now, t, state] = course.waiting[now, t, state], 0.0
-                if mass < NEGLIGIBLE:
+                if mass < course.negligible:
                     continue
                 course.rolled[t, state] += mass
                 if rolls < len(course.by_roll):
@@ -71,11 +83,16 @@ def follow(menu: Menu, seat: Any, view: Ints, unit: int, course: Course) -> int:
                     if points >= cap:
                         continue
                     top = max(top, points)
-                    if banks(menu, seat, memo, view, unit, points, option):
+                    banked = banks(menu, seat, memo, view, unit, points, option)
+                    after = item(menu.next_state, option)
+                    if banked:
                         course.banked[points] += share
                     else:
-                        course.waiting[later, points, item(menu.next_state, option)] += share
+                        course.waiting[later, points, after] += share
                         low, moving = min(low, points), layered
+                    if len(course.best):
+                        worth = points if banked else course.best[points, after]
+                        course.kept[t, state] += share * worth
             t += 1
         rolls += 1
     return top + 1
@@ -89,12 +106,23 @@ def _follow_lone(
     follow(menu, seats[0], view, terms.unit, course)
 
 
-def lone_course(table: Table, policy: Policy, busts: int = 0, rolls: int = 0) -> Course:
+def lone_cap(table: Table) -> int:
+    return rare_points(table, CAP_CHANCE) + 1
+
+
+def lone_course(
+    table: Table,
+    policy: Policy,
+    busts: int = 0,
+    rolls: int = 0,
+    best: Floats | None = None,
+    negligible: float = 1e-18,
+) -> Course:
     """One turn with no opponents; `rolls` is how many rolls to count one by one."""
-    menu, cap = menu_for(table, policy), rare_points(table, CAP_CHANCE) + 1
-    course, view = new_course(table, cap, rolls), new_view(table.terms, 1)
+    menu, cap = menu_for(table, policy), lone_cap(table)
+    course, view = new_course(table, cap, negligible, rolls, best), new_view(table.terms, 1)
     view[BUSTS] = busts
-    players, seats = seat_players(table, [policy], view, cap)
+    players, seats = seat_players(table, [policy], view, cap, exact=True)
     with asking(players, SEAT):
         _follow_lone(menu, table.terms, seats, view, np.zeros(1, np.int64), course)
     return course

@@ -51,7 +51,7 @@ def _solver_policy(engine: Engine, entry: Entry, players: int) -> Policy:
         policy = engine.part("points").policy(engine.table)
     elif players == 1:
         raise HotdiceError(
-            f"{entry.label} needs an opponent. Name a strategy for each seat, or use optimal-points."
+            f"{entry.label} needs an opponent. Name one strategy a seat, or use optimal-points."
         )
     elif entry.strategy.name == "optimal-win":
         policy = engine.part("win").policy(engine.table, players)

@@ -18,7 +18,7 @@ from hotdice.views import Turn
 _BRIDGE = """
 def bridge(view, parameters):
     try:
-        return float(function(Turn({fields}), {arguments}))
+        return 1.0 * function(Turn({fields}), {arguments})
     except Exception:
         return nan
 """
