@@ -1,0 +1,9 @@
+"""What the advisor and the practice game need: each game's tables, a list of games, and tags.
+
+The scripts that read these tables are in `reports/assets/play/`.
+"""
+
+from hotdice.web.export import export_game
+from hotdice.web.pages import PlayableGame, manifest_script, page_tags
+
+__all__ = ["PlayableGame", "export_game", "manifest_script", "page_tags"]

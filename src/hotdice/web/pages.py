@@ -1,0 +1,32 @@
+"""What a page at the site's root includes to become the advisor or the practice game."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from hotdice.web.scripts import as_json
+
+_SHARED = ("data", "link", "press", "keep", "dom")
+_OWN = {"advisor": ("form", "advisor"), "practice": ("match", "review", "practice")}
+
+
+@dataclass(frozen=True)
+class PlayableGame:
+    id: str  # as in a link
+    slug: str  # its folder under play/
+    name: str
+    family: str
+    players: Sequence[int]  # as given to `export_game`
+
+
+def manifest_script(games: Sequence[PlayableGame]) -> str:
+    """The text of `play/games.js`. The first game is the default."""
+    listed = [asdict(game) | {"players": list(game.players)} for game in games]
+    return f"Hotdice.games = {as_json(listed)};\n"
+
+
+def page_tags(page: Literal["advisor", "practice"]) -> str:
+    """The tags that fill the element whose id is the page's name."""
+    *library, main = (f"assets/play/{name}.js" for name in (*_SHARED, *_OWN[page]))
+    scripts = [f'<script defer src="{src}"></script>' for src in (*library, "play/games.js", main)]
+    return "\n".join(['<link rel="stylesheet" href="assets/play/play.css">', *scripts])
