@@ -47,10 +47,13 @@ class Engine:
     ) -> WinSolution:
         return cast(WinSolution, self.part("win").solve(self.table, players, cores, progress))
 
+    def win_steps(self, players: int) -> float:
+        return float(self.part("win").size(self.table, players))
+
     def obstacle(self, players: int) -> str | None:
         """Why the game cannot be solved for this many players, if it cannot."""
         try:
-            self.part("win").size(self.table, players)
+            self.win_steps(players)
         except InexactError as error:
             return str(error)
         return None

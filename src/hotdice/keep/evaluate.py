@@ -56,6 +56,11 @@ class Pot:
         return np.array(ended)
 
 
+def is_quick(table: Table, players: int) -> bool:
+    """Whether a build should evaluate whole games, and not only simulate them."""
+    return bool(players <= MAX_PLAYERS and len(table.scores) ** players <= MAX_ROUND_ENDINGS)
+
+
 def evaluate_turn(table: Table, policy: Policy, busts: int = 0) -> Distribution:
     pdf = exact_pdf(table, policy, blank_hand(table, 1, NOBODY, False, 0))
     mean = sum((score * chance for score, chance in pdf.items()), Fraction(0))

@@ -14,6 +14,11 @@ from hotdice.press.table import Table
 from hotdice.press.turns import distribution, lone_course
 
 
+def is_quick(table: Table, players: int) -> bool:
+    """Whether a build should evaluate whole games, and not only simulate them."""
+    return bool(table.terms.target**players <= 250_000)
+
+
 def evaluate_turn(table: Table, policy: Policy, busts: int = 0) -> Distribution:
     return distribution(table, lone_course(table, policy, busts), busts)
 

@@ -1,0 +1,1 @@
+"""A study's files, and the jobs that they call for."""

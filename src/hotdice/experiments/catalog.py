@@ -1,0 +1,66 @@
+"""The tables that say what a study holds."""
+
+from collections.abc import Mapping, Sequence
+
+from hotdice.engine.rows import Findings, Row
+from hotdice.experiments.files import Publication
+from hotdice.experiments.trials import Trial
+from hotdice.rules import Game, rules_in_words
+from hotdice.strategies.parameters import spelled
+
+
+def catalog(
+    games: Mapping[str, Game],
+    trials: Sequence[Trial],
+    publications: Mapping[str, Publication],
+    unsolved: Sequence[tuple[str, int, str | None]],
+) -> Findings:
+    sweeps = {trial.game.id: _sweep(trial) for trial in trials}
+    entries = [
+        ({"experiment": trial.id, "game": trial.game.id, "strategy": entry.label}, place, entry)
+        for trial in trials
+        for place, group in enumerate(trial.groups, 1)
+        for entry in group
+    ]
+    return {
+        "games": [
+            {
+                **{"game": game.id, "name": game.rules.name, "family": game.rules.family},
+                **{"place": place, "rules": game.rules.model_dump_json(), **sweeps[game.id]},
+                **{"words": "\n".join(rules_in_words(game.rules)), "rule_hash": game.rules.digest},
+            }
+            for place, game in enumerate(games.values(), 1)
+        ],
+        "experiments": [
+            {"experiment": name, "title": e.title or name, "question": e.question, "seed": e.seed, "league": e.league}
+            for name, e in {trial.id: trial.experiment for trial in trials}.items()
+        ],
+        "entries": [
+            key | {"name": entry.strategy.name, "description": entry.strategy.description, "place": place}
+            for key, place, entry in entries
+        ],
+        "parameters": [
+            key | {"parameter": name, "value": spelled(value), "number": _number(value)}
+            for key, _, entry in entries
+            for name, value in entry.given.items()
+        ],
+        "unsolved": [{"game": game, "players": n, "reason": why} for game, n, why in unsolved if why],
+        "sources": [{"source": s, "title": p.title, "url": p.url} for s, p in publications.items()],
+        "published_pdf": [
+            {"source": source, "game": table.game, "score": score, "games": round(share * table.n)}
+            for source, publication in publications.items()
+            if (table := publication.table)
+            for score, share in table.pdf.items()
+        ],
+    }
+
+
+def _sweep(trial: Trial) -> Row:
+    for rule in map(str.lower, trial.experiment.sweep):
+        value = getattr(trial.game.rules, rule)
+        return {"swept_from": trial.base.id, "swept_rule": rule, "swept_value": value}
+    return {}
+
+
+def _number(value: object) -> float | None:
+    return float(value) if type(value) in (int, float) else None  # type: ignore[arg-type]

@@ -1,0 +1,165 @@
+"""The formats of `study.yaml`, of experiments and of published results."""
+
+from decimal import Decimal
+from itertools import product
+from math import prod
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from hotdice.errors import HotdiceError
+from hotdice.strategies.parameters import split_spec
+from hotdice.yamlfile import (
+    Boolean,
+    DecimalNumber,
+    FieldError,
+    FileModel,
+    Text,
+    WholeNumber,
+    decimal_number,
+    known_keys,
+    shown,
+)
+
+MAX_GRID = 500
+T = TypeVar("T")
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_as_list), Field(min_length=1)]
+
+
+def _values(value: Any) -> tuple[str, ...]:
+    """One value, a list, or a range such as {from: 5, to: 50, step: 5}, which includes its end."""
+    if isinstance(value, dict):
+        ends = {"step": "1"} | known_keys(value, ("from", "to", "step"))
+        if len(ends) < 3:
+            raise ValueError("a range needs both ends, as in {from: 5, to: 50, step: 5}.")
+        start, stop, step = (Decimal(repr(decimal_number(ends[k]))) for k in ("from", "to", "step"))
+        if step <= 0 or not 0 <= stop - start < step * MAX_GRID:
+            raise ValueError(f"a range must rise by a positive step, through up to {MAX_GRID} values.")
+        count = int((stop - start) / step) + 1
+        return tuple(f"{(start + step * index).normalize():f}" for index in range(count))
+    values = value if isinstance(value, list) else [value]
+    if not values or not all(isinstance(each, str) for each in values):
+        raise ValueError(
+            f"expected a value, a list of values or a range, but found {shown(value)}. "
+            "A parameter that holds several numbers is written 10/30/90."
+        )
+    return tuple(values)
+
+
+Values = Annotated[tuple[str, ...], PlainValidator(_values)]
+
+
+class Grid(NamedTuple):
+    """A strategy's name, and every combination of its parameters as typed."""
+
+    name: str
+    settings: list[dict[str, str]]
+
+
+def _grid(value: Any) -> Grid:
+    if isinstance(value, str):
+        try:
+            name, texts = split_spec(value)
+        except HotdiceError as error:
+            raise ValueError(str(error)) from None
+        return Grid(name, [texts])
+    if not isinstance(value, dict) or len(value) != 1:
+        raise ValueError("expected a name, or one name with parameters: `bank-at: {points: 20}`.")
+    ((name, parameters),) = value.items()
+    if not isinstance(parameters, dict | None):
+        raise FieldError("expected parameters in braces, as in {points: [10, 20]}.", name)
+    axes = {}
+    for key, values in (parameters or {}).items():
+        try:
+            axes[key] = _values(values)
+        except ValueError as error:
+            raise FieldError(str(error), name, key, *getattr(error, "key", ())) from None
+    if (size := prod(map(len, axes.values()))) > MAX_GRID:
+        raise FieldError(f"this grid has {size:,} settings; the limit is {MAX_GRID}.", name)
+    return Grid(name, [dict(zip(axes, chosen, strict=True)) for chosen in product(*axes.values())])
+
+
+class ListedPosition(FileModel):
+    roll: Annotated[Text, BeforeValidator(lambda faces: ",".join(map(str, _as_list(faces))))]  # type: ignore[call-overload]
+    turn: WholeNumber = 0
+    hot: tuple[WholeNumber, ...] = ()
+    scores: OneOrMore[WholeNumber] | None = None
+    players: Annotated[WholeNumber, Field(ge=1, le=8)] | None = None
+    busts: WholeNumber = 0
+
+
+class Experiment(FileModel):
+    title: Text | None = None
+    question: Text | None = None
+    games: OneOrMore[Text]
+    strategies: OneOrMore[Annotated[Grid, PlainValidator(_grid)]] = ()
+    players: OneOrMore[Annotated[WholeNumber, Field(ge=1, le=8)]] = (1,)
+    opponent: Text | None = None
+    league: Boolean = False
+    sweep: dict[str, Values] = {}
+    positions: tuple[ListedPosition, ...] = ()
+    seed: Annotated[WholeNumber, Field(ge=0, lt=2**63)] = 0
+    n: Annotated[WholeNumber, Field(ge=2, le=10**15)] | None = None
+    precision: Annotated[DecimalNumber, Field(gt=0)] | None = None
+    shards: Annotated[WholeNumber, Field(ge=1, le=10_000)] | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.n and self.precision:
+            raise FieldError("give either n or precision, not both.", "precision")
+        if len(self.sweep) > 1:
+            raise FieldError("sweep one rule at a time; use an experiment for each.", "sweep")
+        if self.league and 2 not in self.players:
+            raise FieldError("a league is for two players. Add `players: 2`.", "league")
+        if not (self.strategies or self.sweep or self.positions or max(self.players) > 1):
+            raise FieldError("there is nothing to run. Add strategies, a sweep or positions.")
+        return self
+
+
+class Settings(FileModel):
+    title: Text = "A hotdice study"
+    description: Text | None = None
+    order: tuple[Text, ...] = ()  # games to list first
+    quick: tuple[Text, ...] = ()  # the games of a quick build; by default all
+
+
+class Claim(FileModel):
+    claim: Text
+    games: OneOrMore[Text]
+    published: Text | None = None  # a figure; without one, the claim is a statement
+    sql: Text  # one row: `ours`, and `holds` for a statement or `stderr` for a simulated figure
+    note: Text | None = None
+    if_corrected: Text | None = None
+
+
+class PublishedTable(FileModel):
+    game: Text
+    n: WholeNumber
+    pdf: dict[WholeNumber, DecimalNumber]
+
+
+class Move(FileModel):
+    roll: Text
+    keep: Text | None = None
+    points: WholeNumber | None = None  # the turn's, as published
+    bank: Boolean = False
+
+
+class Example(FileModel):
+    game: Text
+    players: Annotated[WholeNumber, Field(ge=1, le=8)] = 1
+    moves: tuple[Move, ...]
+
+
+class Publication(FileModel):
+    title: Text
+    url: Annotated[Text, Field(pattern=r"^https?://")] | None = None
+    table: PublishedTable | None = None
+    examples: tuple[Example, ...] = ()
+    claims: tuple[Claim, ...] = ()

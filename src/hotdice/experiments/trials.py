@@ -1,0 +1,86 @@
+"""An experiment file, checked against the study's games and strategies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from hotdice.errors import HotdiceError
+from hotdice.experiments.files import Experiment
+from hotdice.rules import Game, with_rule
+from hotdice.strategies.parameters import convert
+from hotdice.strategies.roster import Entry
+from hotdice.study import Study
+from hotdice.yamlfile import Document, read_document
+
+SWEPT_RULES = ("dice", "sides", "target", "min_bank", "opening")
+MAX_LEAGUE = 24
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One experiment on one game."""
+
+    id: str
+    experiment: Experiment
+    game: Game
+    base: Game  # the game before a sweep changed it
+    groups: list[list[Entry]]  # one for each item of `strategies`; a job takes a whole group
+    opponent: Entry | None = None
+    document: Document | None = None
+
+    def refusal(self, problem: str, *key: str | int) -> HotdiceError:
+        return self.document.refusal(problem, *key) if self.document else HotdiceError(problem)
+
+
+def read_trials(study: Study, path: Path) -> list[Trial]:
+    document = read_document(path)
+    experiment, trials = document.validate(Experiment), {}
+    for index, name in enumerate(experiment.games):
+        with _blaming(document, "games", index):
+            base = study.game(name)
+        groups = _groups(study, document, experiment, base)
+        with _blaming(document, "opponent"):
+            opponent = _entry(study, base, experiment.opponent) if experiment.opponent else None
+        for game in _swept(document, experiment, base):
+            trials[game.id] = Trial(path.stem, experiment, game, base, groups, opponent, document)
+    return list(trials.values())
+
+
+@contextmanager
+def _blaming(document: Document, *key: str | int) -> Iterator[None]:
+    try:
+        yield
+    except HotdiceError as error:
+        raise document.refusal(str(error), *key) from None
+
+
+def _entry(study: Study, game: Game, spec: str) -> Entry:
+    if spec.partition(":")[0].endswith(".py"):
+        raise HotdiceError("put the file in the study's strategies folder, and give its name.")
+    return study.roster.entry(game.rules.family, spec)
+
+
+def _groups(study: Study, document: Document, experiment: Experiment, game: Game) -> list[list[Entry]]:
+    _ = study.roster.strategies  # A fault in a strategy's file is not the experiment's.
+    groups, seen = [], set()
+    for index, (name, settings) in enumerate(experiment.strategies):
+        with _blaming(document, "strategies", index):
+            found = _entry(study, game, name).strategy
+            entries = [Entry(found, convert(found.name, found.defaults, s)) for s in settings]
+        if fresh := {entry.label: entry for entry in entries if entry.label not in seen}:
+            groups.append(list(fresh.values()))
+            seen |= set(fresh)
+    if experiment.league and not 2 <= len(seen) <= MAX_LEAGUE:
+        problem = f"a league takes 2 to {MAX_LEAGUE} strategies, but this one has {len(seen)}."
+        raise document.refusal(problem, "league")
+    return groups
+
+
+def _swept(document: Document, experiment: Experiment, game: Game) -> list[Game]:
+    for rule, values in experiment.sweep.items():
+        with _blaming(document, "sweep", rule):
+            if rule.lower() not in SWEPT_RULES:
+                raise HotdiceError(f"only these can be swept: {', '.join(SWEPT_RULES)}.")
+            return [with_rule(game, rule.lower(), value) for value in values]
+    return [game]

@@ -1,0 +1,38 @@
+"""How many games a job simulates, and what each seat's share of an outcome is."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from hotdice.engine.blocks import Run
+from hotdice.engine.results import Tally
+from hotdice.errors import HotdiceError
+from hotdice.jobs.task import Task
+
+PILOT = 20_000
+MAX_GAMES = 10**13
+
+
+def planned_run(task: Task, labels: Sequence[str]) -> Run:
+    settings, policies = task.job.settings, task.seated(labels)
+    n = settings["n"]
+    if not n:
+        spread = 0.5  # the most that a share of wins can have
+        if len(labels) == 1:  # A stream of its own keeps the size independent of the results.
+            pilot = Run(f"pilot of {task.job.game_id}", policies, PILOT, settings["seed"])
+            spread = 1.05 * task.engine.simulate(pilot).estimate()[1] * PILOT**0.5
+        if (size := 1.96 * spread / settings["precision"]) > MAX_GAMES**0.5:
+            raise HotdiceError(
+                f"experiment {task.job.experiment}: precision: that needs over {MAX_GAMES:.0e} "
+                "games. Ask for less."
+            )
+        n = max(1000, ceil(size**2))
+    return Run(task.job.game_id, policies, n, settings["seed"])
+
+
+def play(task: Task, run: Run) -> Tally:
+    index, shards = task.job.settings["shard"]
+    return task.engine.simulate(run, task.cores, (index, shards), task.progress)
+
+
+def share(winners: int, seat: int) -> float:
+    return (winners >> seat & 1) / (winners.bit_count() or 1)

@@ -1,0 +1,13 @@
+"""Best play for points."""
+
+from hotdice.engine.rows import Findings, ratio
+from hotdice.jobs.task import Task
+
+
+def run(task: Task) -> Findings:
+    engine = task.engine
+    best = engine.solve_points()
+    found = {"solutions": [{"mean": best.mean, "fraction": ratio(best.fraction), "error": best.error}]}
+    if task.job.settings["whole"]:
+        found |= engine.part("survey").describe_game(engine.table)
+    return found

@@ -1,0 +1,100 @@
+"""Whole games under the lens: the pot, the first seat's play, and where a strategy loses."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from hotdice.dice import spell
+from hotdice.engine.jit import Floats
+from hotdice.engine.policy import Policy
+from hotdice.engine.results import Shares
+from hotdice.engine.rows import Findings, Row
+from hotdice.keep import evaluate, points, win
+from hotdice.keep.sweep import best_distributions
+from hotdice.keep.table import Table
+from hotdice.keep.turns import seat_pdfs
+
+
+def describe_length(table: Table, players: int) -> Findings:
+    if not evaluate.is_quick(table, players):
+        return {}
+    pot = evaluate.pot(table, [win.policy(table, players)] * players)
+    tie = pot.replay[0].sum()
+    return {
+        "pots": [{"seat": seat, "gain": g, "tie": tie} for seat, g in enumerate(pot.gains(), 1)],
+        "lengths": [{"turns": players * n, "chance": p} for n, p in enumerate(pot.lengths(), 1)],
+    }
+
+
+def describe_play(table: Table, players: int) -> Findings:
+    opening = zip(table.scores, win.solved(table, players).pdfs[0][0], strict=True)
+    return {
+        "opening_pdf": [{"score": score, "chance": chance} for score, chance in opening],
+        "deviations": list(_deviations(table, players)),
+    }
+
+
+def _deviations(table: Table, players: int) -> Iterator[Row]:
+    """Where the first seat does better than by playing for points."""
+    menu, plan, counts = table.menu, win.plan(table, players, 0, 0), points.best_keeps(table)[1]
+    for node in np.flatnonzero(plan.reach * menu.node_dice):
+        dice, kept = int(menu.node_dice[node]), int(menu.node_points[node])
+        for roll in table.rolls_of(dice):
+            faces = table.faces[roll]
+            chosen = table.keeps[int(plan.choice[menu.first_cell[node] + roll])]
+            usual = faces[: counts[faces]]
+            best, other = (
+                plan.value[table.node(dice - len(keep), kept + table.value_of(keep))]
+                for keep in (chosen, usual)
+            )
+            if best > other + 1e-9:
+                yield {
+                    **{"points": kept, "roll": spell(faces), "for_points": spell(usual)},
+                    "to_win": spell(sorted(chosen, key=faces.index)),
+                    **{"gain": best - other, "visits": plan.reach[node] * menu.chance[roll]},
+                }
+
+
+class Duel:
+    """Exact two-player results. Each policy's turns are worked out once."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.pdfs = cache(lambda policy, seat: seat_pdfs(table, policy, 2, seat))
+
+    def shares(self, policies: Sequence[Policy]) -> Shares:
+        return evaluate.evaluate_game(self.table, policies)
+
+    def against_best_response(self, policy: Policy) -> float:
+        """One minus the share of the rival that exploits it best, with seats alternating."""
+        opens, answers = self.pdfs(policy, 0)[0], self.pdfs(policy, 1)
+        same = np.eye(len(opens))
+        better = np.tril(np.ones_like(same), -1)  # [the first score, the second]
+        tie = 0.0  # After a tie the seats are drawn by lot, so it is worth the answer itself.
+        for _ in range(1000):
+            first = (answers * (better.T + tie * same)).sum(axis=1)[None]
+            payoffs = np.concatenate([first, better + tie * same])
+            values = (best_distributions(self.table, payoffs) * payoffs).sum(axis=1)
+            tie, before = float(values[0] + opens @ values[1:]) / 2, tie
+            if tie - before < 1e-14:
+                break
+        return 1 - tie
+
+    def losses(self, policy: Policy) -> Iterator[Row]:
+        """Against the optimum, seats alternating. They add up to the policy's shortfall."""
+        visits, lost = self._shortfalls(policy)
+        places = ["going first", *(f"going second against {score}" for score in self.table.scores)]
+        for place in np.flatnonzero(lost > 1e-9):
+            yield {"position": places[place], "visits": visits[place], "loss": lost[place]}
+
+    def estimator(self) -> Callable[[Policy], float]:
+        return lambda policy: float(self._shortfalls(policy)[1].sum())
+
+    def _shortfalls(self, policy: Policy) -> tuple[Floats, Floats]:
+        solved = win.solved(self.table, 2)
+        best, payoffs = np.concatenate(solved.pdfs), np.concatenate(solved.payoffs)
+        made = np.concatenate([self.pdfs(policy, 0), self.pdfs(policy, 1)])
+        tie = (made[0] @ np.diag(best[1:]) + best[0] @ np.diag(made[1:])) / 2
+        visits = np.append(1, best[0]) / 2 / max(1 - tie, 1e-9)
+        return visits, visits * ((best - made) * payoffs).sum(axis=1)

@@ -1,0 +1,171 @@
+"""Whole games under the lens: how long they last, and where a strategy loses them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+
+import numpy as np
+from scipy import sparse
+
+from hotdice.engine.jit import Floats
+from hotdice.engine.policy import Policy
+from hotdice.engine.results import Shares
+from hotdice.engine.rows import Findings, Row
+from hotdice.press import win
+from hotdice.press.evaluate import banked_shares, endings, evaluate_game, is_quick, shares_of
+from hotdice.press.habits import Follower, Habits, habits
+from hotdice.press.race import Race
+from hotdice.press.respond import best_reply
+from hotdice.press.sweep import MUST_ROLL, rare_points
+from hotdice.press.table import Table
+
+MAX_TURNS = 20_000
+GRID = 100  # scores on a side of the frontier's map
+
+
+def describe_length(table: Table, players: int) -> Findings:
+    if players > 2 or not is_quick(table, players):
+        return {}
+    duel, last_turn = Duel(table), table.terms.last_turn_ending
+    _, ended = duel.course(duel.best, duel.best)
+    return {"lengths": [{"turns": n + last_turn, "chance": p} for n, p in enumerate(ended, 1) if p]}
+
+
+def describe_play(table: Table, players: int) -> Findings:
+    if players > 2:
+        return {}
+    race, unit = Race(table, 2), table.terms.unit
+    first = race.shares(win.solved(table, 2).after, np.arange(race.target))[0]
+    return {
+        "head_starts": [{"head_start": i * unit, "share": share} for i, share in enumerate(first)],
+        "frontier": list(_frontier(table)),
+    }
+
+
+def _frontier(table: Table) -> Iterator[Row]:
+    target, unit = table.terms.target, table.terms.unit
+    scores, reach = range(0, target, -(-target // GRID)), rare_points(table, 1e-5)
+    plain = [(state, dice) for state, (dice, hot) in enumerate(table.states) if not hot]
+    for score in scores:
+        width = target - score + (reach if table.terms.last_turn_ending else 1)
+        for rival in scores:
+            bank, plan = win.payoffs(table, 2, False, (score, rival), width)
+            for state, dice in plain:
+                edge = bank[1:width] - plan[1:width, state, MUST_ROLL]
+                t = np.flatnonzero(abs(edge) > 1e-10) + 1  # Nearer than that is a tie.
+                banks = edge[t - 1] > 0
+                switches = t[np.flatnonzero(np.diff(banks, prepend=False))] * unit
+                past = t[banks & (score + t >= target)]
+                yield {
+                    **{"dice": dice, "score": score * unit, "rival": rival * unit},
+                    "bank_from": switches[0] if len(switches) else None,
+                    "roll_again_from": switches[1] if len(switches) > 1 else None,
+                    "finish_on": (score + past[0]) * unit if len(past) else None,
+                }
+
+
+class Duel:
+    """Exact two-player results. Each policy's turns are worked out once."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.race = table, Race(table, 2)
+        self.habits = cache(lambda policy: habits(self.race, policy))
+        self.positions = np.arange(self.race.target**2)
+
+    @cached_property
+    def solved(self) -> win.Solved:
+        return win.solved(self.table, 2)
+
+    @cached_property
+    def best(self) -> Habits:
+        return self.habits(win.policy(self.table, 2))
+
+    def shares(self, policies: Sequence[Policy]) -> Shares:
+        if len(policies) > 2:
+            return evaluate_game(self.table, policies)
+        seats = [self.best if "situation0" in p.reads else self.habits(p) for p in policies]
+        return shares_of(self.race, seats)
+
+    def against_best_response(self, policy: Policy) -> float:
+        """One minus the share of the rival that exploits it best, with seats alternating."""
+        race, target, theirs = self.race, self.race.target, self.habits(policy)
+        # The responder's share after a turn of its own, and after one of the policy's.
+        own, other = np.ones(self.solved.after.shape[1:]), self.solved.after[1:].copy()
+        if self.table.terms.last_turn_ending:
+            beyond = np.arange(race.ceiling - target)
+            own[:, target:] = endings(race, [theirs])[0].take(beyond, axis=1, mode="clip")
+        for cycles in race.cycles():
+            positions = np.unique(cycles)
+            replies = race.after_bust(positions)
+            (gained,), banks = banked_shares(race, theirs, other, replies)
+            moving = best_reply(race, own, positions, gained, 1 - banks, cores=1)
+            other[0][np.divmod(positions, target)] = moving
+            own[np.divmod(replies, target)] = gained + (1 - banks) * moving
+        return 1 - float(own[0, 0] + other[0, 0, 0]) / 2
+
+    def losses(self, policy: Policy) -> Iterator[Row]:
+        """Against the optimum, seats alternating. They add up to the policy's shortfall."""
+        race, theirs, unit = self.race, self.habits(policy), self.table.terms.unit
+        visits = (self.course(theirs, self.best)[0][0] + self.course(self.best, theirs)[0][1]) / 2
+        lost = visits * self._shortfall(theirs, self.positions)
+        band = -(-race.target // 5)
+        score, rival = np.divmod(self.positions, race.target)
+        bands = score // band * 5 + rival // band
+
+        def span(index: int) -> str:
+            return f"{index * band * unit:,} to {(min(race.target, (index + 1) * band) - 1) * unit:,}"
+
+        for index, (times, loss) in enumerate(
+            zip(np.bincount(bands, visits), np.bincount(bands, lost), strict=True)
+        ):
+            if loss > 1e-9:
+                where = f"on {span(index // 5)} against {span(index % 5)}"
+                yield {"position": where, "visits": times, "loss": loss}
+        first, second = shares_of(race, [theirs, self.best]), shares_of(race, [self.best, theirs])
+        if (rest := 0.5 - (first.win[0] + second.win[1]) / 2 - lost.sum()) > 1e-8:
+            yield {"position": "in the last turn", "visits": None, "loss": rest}
+
+    def estimator(self, samples: int = 160) -> Callable[[Policy], float]:
+        """A quick measure of a policy's shortfall: its turns in a spread of likely positions."""
+        running = np.cumsum(self.course(self.best, self.best)[0].sum(axis=0))
+        marks = (np.arange(samples) + 0.5) / samples * running[-1]
+        positions, counts = np.unique(np.searchsorted(running, marks), return_counts=True)
+        row = np.zeros(len(self.positions), np.int64)
+        row[positions] = np.arange(len(positions))
+
+        def estimate(policy: Policy) -> float:
+            banks, span = Follower(self.race, policy, 1e-7).follow({0: positions})
+            shortfall = self._shortfall(Habits(banks, span, row, {}), positions)
+            return float(counts @ shortfall) * running[-1] / samples / 2  # type: ignore[no-any-return]
+
+        return estimate
+
+    def _shortfall(self, mover: Habits, positions: np.ndarray) -> Floats:
+        """What one turn gives away, if both play perfectly after it."""
+        race, after = self.race, self.solved.after
+        (gained,), banks = banked_shares(race, mover, after[:1], positions)
+        busted = race.shares(after, race.after_bust(positions))[1]
+        shortfall: Floats = race.shares(after, positions)[0] - gained - (1 - banks) * busted
+        return shortfall
+
+    def course(self, first: Habits, second: Habits) -> tuple[Floats, list[float]]:
+        """Each seat's mean turns in each position, and the chance that turn n reaches the target."""
+        moves = [self._moves(first), self._moves(second)]
+        visits, ended = np.zeros((2, len(self.positions))), list[float]()
+        mass = np.eye(1, len(self.positions))[0]
+        while (alive := mass.sum()) > 1e-12 and len(ended) < MAX_TURNS:
+            seat = len(ended) % 2
+            visits[seat] += mass
+            mass = moves[seat] @ mass
+            ended.append(max(0.0, alive - mass.sum()))
+        return visits, ended
+
+    def _moves(self, mover: Habits) -> sparse.csr_array:
+        """[next position, position], for the turns that stay short of the target."""
+        target = self.race.target
+        near = mover.banks[:, :target].copy()
+        near[:, 0] = 1 - mover.banks.sum(axis=1)
+        turns = sparse.csr_array(near)[mover.row].tocoo()
+        score, rival = np.divmod(turns.row, target)
+        short = score + turns.col < target
+        onward = (rival * target + score + turns.col)[short]
+        return sparse.csr_array((turns.data[short], (onward, turns.row[short])), shape=(target**2,) * 2)

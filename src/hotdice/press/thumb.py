@@ -1,0 +1,112 @@
+"""The search for rules of thumb in a press-your-luck game."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hotdice.engine.descent import Point, descend, rounded
+from hotdice.engine.policy import Policy
+from hotdice.engine.rows import Loss, Numbers, Thumb, listed
+from hotdice.press import points
+from hotdice.press.evaluate import is_quick
+from hotdice.press.survey import mean_turn
+from hotdice.press.sweep import BANKS
+from hotdice.press.table import Table
+from hotdice.press.turns import lone_cap
+
+STRATEGIES = {
+    "points": ("bank-at", "bank-by-dice", "leave-combos"),
+    "win": ("bank-at", "bank-by-dice", "watch-the-scores"),
+}
+
+
+def points_loss(table: Table) -> Callable[[Policy], float]:
+    """The shortfall as a share of the best mean, without the rarest turns."""
+    best = points.long_run(table).mean * table.terms.unit
+    return lambda policy: (best - mean_turn(table, policy, 1e-8)) / max(abs(best), 1e-9)
+
+
+def worth_searching(table: Table) -> bool:
+    """Whether a rule for winning can be costed exactly in reasonable time."""
+    return is_quick(table, 2)
+
+
+def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
+    unit, mean = table.terms.unit, max(1, round(abs(points.long_run(table).mean)))
+
+    def tune(name: str, limits: Point, extras: dict[str, tuple[int, int]]) -> Numbers:
+        """`extras` gives each further parameter's start and the points in one of its steps."""
+        scales = [unit] * len(limits) + [scale for _, scale in extras.values()]
+
+        def numbers(point: Point) -> Numbers:
+            shown = [value * scale for value, scale in zip(point, scales, strict=True)]
+            by_dice = shown[0] if name == "bank-at" else tuple(shown[: len(limits)])
+            return {"points": by_dice, **dict(zip(extras, shown[len(limits) :], strict=True))}
+
+        def cost(point: Point) -> float:
+            return loss(name, numbers(point))
+
+        start = (*limits, *(value for value, _ in extras.values()))
+        found = descend(cost, start, [max(1, value // 3) for value in start], least=0)
+        return numbers(rounded(cost, found, scales, slack=2e-4))
+
+    one = tune("bank-at", (mean,), {})
+    limits = _best_limits(table)
+    by_dice = tune("bank-by-dice", limits, {})
+    extras = {"die": (max(1, mean // 6), unit)}
+    if to_win:
+        extras |= {"chase": (6, 1), "sprint": (mean, unit)}
+        extras |= {"lead": (mean, unit)} if table.terms.last_turn_ending else {}
+    name = "watch-the-scores" if to_win else "leave-combos"
+    most = tune(name, limits, extras)
+    return [
+        _thumb(table, each, found, to_win)
+        for each, found in (("bank-at", one), ("bank-by-dice", by_dice), (name, most))
+    ]
+
+
+def _best_limits(table: Table) -> Point:
+    """The optimum's limits without hot faces, up to the most dice with which it ever banks."""
+    cap = lone_cap(table)
+    banks = points.plan(table, 0, 0, cap)[1:, :, BANKS]
+    limits = {
+        dice: int(np.argmax(banks[:, state])) + 1
+        for state, (dice, hot) in enumerate(table.states)
+        if not hot and banks[:, state].any()
+    }
+    return tuple(limits.get(dice, cap) for dice in range(1, max(limits, default=1) + 1))
+
+
+def _thumb(table: Table, name: str, found: Numbers, to_win: bool) -> Thumb:
+    rules, limits = table.rules, found["points"]
+    die, chase, sprint, lead = (found.get(key, 0) for key in ("die", "chase", "sprint", "lead"))
+    words = [
+        f"Keep what makes the most points, counting {die:,} for each die that you would roll on with."
+        if die
+        else "Keep the most points."
+    ]
+    if name == "bank-at":
+        words.append(f"Bank from {limits:,}." if limits else "Bank as soon as you may.")
+    else:
+        each = [
+            f"{f'from {limit:,}' if limit else 'always'} with {dice} {'dice' if dice > 1 else 'die'}"
+            for dice, limit in enumerate(limits, 1)
+        ]
+        rest = "; with more, roll" if len(limits) < rules.dice else ""
+        words.append(f"Bank {listed(each)} to roll{rest}.")
+    if chase:
+        words.append(
+            f"Raise those limits by {chase}% for every {rules.target / 10:,g} points that you are "
+            "behind, and lower them likewise when ahead."
+        )
+    if sprint:
+        words.append(f"Once your rival has over {rules.target - sprint:,}, never bank short of {rules.target:,}.")
+    if lead:
+        safe = f", and always roll more than {len(limits)}" if len(limits) < rules.dice else ""
+        words.append(f"From {rules.target:,} on, bank when you lead by {lead:,} for each die to roll{safe}.")
+    elif to_win:
+        words.append(f"Bank on reaching {rules.target:,}.")
+    if to_win and table.terms.last_turn_ending:
+        words.append("In a last turn, roll until you are ahead.")
+    count = np.size(limits) + sum(map(bool, (die, chase, sprint, lead)))
+    return Thumb(name, found, int(count), " ".join(words))

@@ -1,0 +1,69 @@
+"""Read-only queries of `results.duckdb`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from hotdice.errors import HotdiceError
+from hotdice.store.layout import Layout
+from hotdice.store.parquet import refuse_unknown_format
+
+
+
+
+class DamagedError(HotdiceError):
+    pass
+
+
+class Queries:
+    """SQL in, Polars out. Values go in as `$name` parameters, never as text."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+
+    def sql(self, query: str, /, **parameters: object) -> pl.DataFrame:
+        used = {name: value for name, value in parameters.items() if f"${name}" in query}
+        try:
+            relation = self.connection.sql(query, params=used or None)
+            return pl.DataFrame() if relation is None else pl.DataFrame(relation)
+        except duckdb.Error as error:
+            raise HotdiceError(f"the query failed: {str(error).split('LINE ')[0].strip()}") from None
+
+
+class Database:
+    """Holds no connection between queries, so a build may replace the file at any time."""
+
+    def __init__(self, results: Path) -> None:
+        self.path = Layout(results).database if results.suffix != ".duckdb" else results
+
+    @contextmanager
+    def opened(self) -> Iterator[Queries]:
+        if not self.path.is_file():
+            raise HotdiceError(f"{self.path} does not exist. Run `hotdice build` first.")
+        try:
+            settings = {"autoinstall_known_extensions": False}
+            connection = duckdb.connect(str(self.path), read_only=True, config=settings)  # type: ignore[arg-type]
+        except duckdb.Error as error:
+            if "lock" in str(error).lower().replace("block", "") or "configuration" in str(error):
+                raise HotdiceError(
+                    f"{self.path} is open for writing in another program. Close it there, or open "
+                    "it read-only, and try again."
+                ) from None
+            raise DamagedError(f"{self.path} is damaged. Run `hotdice build` to remake it.") from None
+        with connection:
+            try:
+                formats = connection.sql("SELECT DISTINCT format FROM provenance").fetchall()
+            except duckdb.CatalogException:
+                formats = [("unknown",)]
+            except duckdb.Error:
+                raise DamagedError(f"{self.path} is damaged. Run `hotdice build`.") from None
+            for (found,) in formats:
+                refuse_unknown_format(self.path, found)
+            yield Queries(connection)
+
+    def sql(self, query: str, /, **parameters: object) -> pl.DataFrame:
+        with self.opened() as queries:
+            return queries.sql(query, **parameters)

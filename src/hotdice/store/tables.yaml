@@ -1,0 +1,174 @@
+# The result tables. Each column is "type: meaning", or empty to take the shared definition.
+# Format 1. Within a format, tables and columns may be added, but never renamed or changed.
+shared:
+  experiment: "text: the experiment's id; `baseline` is the automatic one that every game gets"
+  game: "text: the game's id; a swept rule is added in brackets, as in `greed[target=30]`"
+  strategy: "text: the strategy with its parameters, as typed on the command line"
+  opponent: "text: the strategy in all the other seats"
+  players: "int: the number of players"
+  seat: "int: the seat in the first round, from 1"
+  dice: "int: the number of dice rolled"
+  score: "int: the turn's score, penalties included"
+  chance: "float: its probability"
+  games: "int: how many simulated games ended so"
+  fraction: "text: the same exactly, as `p/q`, where that is known"
+  error: "float: a bound on the numerical error"
+  roll: "text: the faces, as in `3-5-5-5`"
+  keep: "text: the faces to keep"
+  action: "text: `roll`, `bank` or `bust`"
+  position: "text: the position, in words"
+  visits: "float: how often it is met, on average"
+  source: "text: the id of the file in `published/`"
+  first: "text: the strategy in the first seat"
+  second: "text: the strategy in the second seat"
+
+tables:
+  games:
+    about: The games of the study.
+    columns: {game: , name: "text: its title", family: "text: its family", place: "int: its order on the site", swept_from: "text: the game that a sweep changed", swept_rule: "text: the rule that it changed", swept_value: "int: that rule's value", rules: "text: the whole rule file, as JSON", words: "text: the rules in words, a sentence a line", rule_hash: "text: a hash of the rules"}
+  experiments:
+    about: The experiments of the study.
+    columns: {experiment: , title: "text: its title", question: "text: the author's question", seed: "int: its seed", league: "bool: whether it has a round robin"}
+  entries:
+    about: The strategies that each experiment plays on each game.
+    columns: {experiment: , game: , strategy: , name: "text: the strategy's name alone", description: "text: its play in words", place: "int: which of the experiment's listed strategies it comes from"}
+  parameters:
+    about: The parameters given to each of those strategies.
+    columns: {experiment: , game: , strategy: , parameter: "text: the parameter's name", value: "text: its value", number: "float: the same, if it is one number"}
+  unsolved:
+    about: The player counts that were asked for and not solved.
+    columns: {game: , players: , reason: "text: why not"}
+  notes:
+    about: Remarks on how a strategy was run.
+    columns: {experiment: , game: , note: "text: the remark"}
+
+  solutions:
+    about: Best play for points.
+    columns: {game: , mean: "float: the best mean turn; with `bust_streak`, in the long run", fraction: , error: }
+  odds:
+    about: One roll of a press-your-luck game, without hot faces.
+    columns: {game: , dice: , outcomes: "int: equally likely outcomes", scoring: "int: those with a combo", chance: "float: the chance of a combo", chance_fraction: "text: the same exactly", mean: "float: the mean of the most points on offer", mean_fraction: "text: the same exactly"}
+  survival:
+    about: The chance of several rolls in a row without a bust.
+    columns: {game: , keeping: "text: `safest`, `most points` or `riskiest`", rolls: "int: the rolls in a row", chance: , fraction: }
+  thresholds:
+    about: When best play for points banks.
+    columns: {game: , dice: "int: the dice to roll next", hot: "text: the hot faces", bank_from: "int: the fewest turn points banked; null for none", checked_to: "int: the most turn points looked at", single: "bool: whether all higher turns are banked too", stake: "int: a tenth of the target", roll_value: "float: the mean turn from rolling on with `stake` points"}
+  leaves:
+    about: Every roll without hot faces that is best played for less than its most points.
+    columns: {game: , dice: , roll: , points_from: "int: from these turn points before the roll", points_to: "int: up to these; null for no end", keep: , keep_points: "int: their points", action: , most: "text: the keep with the most points", most_points: "int: its points", forced: "bool: whether that keep has `must_roll`", gain: "float: the most that leaving gains in this stretch"}
+  choices:
+    about: How often best play for points faces a real choice.
+    columns: {game: , decisions: "float: scoring rolls in a turn", close: "float: the share with a second play within 5% of a mean turn of the best", leave: "float: the share where it is best to leave points"}
+  streaks:
+    about: Never banking, roll by roll.
+    columns: {game: , roll: "int: the roll's number in the turn", dice: , chance: "float: the chance of making it with these dice", bust: "float: the chance of that and a bust"}
+  bust_points:
+    about: The points that never banking holds at its bust.
+    columns: {game: , points: "int: the turn's points", chance: }
+  stages:
+    about: Best play for points in a keep-and-reroll game, by dice.
+    columns: {game: , dice: , mean: "float: the best mean total of that many dice", fraction: }
+  keeps:
+    about: The best keep for points, for every roll of a keep-and-reroll game.
+    columns: {game: , dice: , roll: , keep: , kept: "int: how many dice that is"}
+  targets:
+    about: The best chance of making each score, or better, in a keep-and-reroll game.
+    columns: {game: , target: "int: the score", chance: }
+  target_keeps:
+    about: The keep that gives that best chance, where there is any.
+    columns: {game: , dice: , roll: , room: "int: the target less the points already kept", keep: , chance: , fraction: }
+
+  wins:
+    about: Best play to win.
+    columns: {game: , players: , seat: , share: "float: the seat's share of wins", error: , converged: "bool: whether iteration settled everywhere", unsettled: "int: positions in which it cycled", gain_from_start: "float: the most that one player gains by deviating", gain_from_worst: "float: the same from the worst position"}
+  lengths:
+    about: How long a game lasts under best play.
+    columns: {game: , players: , turns: "int: turns by all players together", chance: }
+  head_starts:
+    about: Two players, with a head start for the second.
+    columns: {game: , head_start: "int: the second seat's starting score", share: "float: the first seat's share"}
+  frontier:
+    about: When the best of two players banks, on a grid of at most 100 by 100 scores.
+    columns: {game: , dice: "int: the dice to roll next", score: "int: the mover's score", rival: "int: the rival's score", bank_from: "int: the fewest turn points at which banking is strictly best", roll_again_from: "int: the fewest above that at which rolling is", finish_on: "int: the lowest total at or past the target at which banking is"}
+  pots:
+    about: The money in a keep-and-reroll game under best play.
+    columns: {game: , players: , seat: , gain: "float: the seat's mean gain in antes", tie: "float: the chance that a round is tied"}
+  opening_pdf:
+    about: The first seat's score in a keep-and-reroll game, playing to win.
+    columns: {game: , players: , score: , chance: }
+  deviations:
+    about: Where that seat keeps other dice than it would for points.
+    columns: {game: , players: , points: "int: the points already kept", roll: , for_points: "text: the best keep for points", to_win: "text: the best keep to win", gain: "float: the share that this gains", visits: }
+  thumbs:
+    about: The best rules of thumb that the search found.
+    columns: {game: , aim: "text: `points` or `win`", size: "int: 1, 2 or 3", strategy: , numbers: "int: numbers to remember", words: "text: the rule in words", value: "float: its exact mean turn, or its share against the optimum with seats alternating", cost: "float: how far that falls short of perfect play"}
+  advice:
+    about: Every legal play in the positions that experiments list.
+    columns: {experiment: , game: , place: "int: the position's number in the experiment", roll: , turn: "int: points before the roll", hot: "text: hot faces", scores: "text: as for `--scores`", players: , busts: "int: busts in a row", rank: "int: 1 for the best play", keep: , action: , points: "int: what the keep scores", value: "float: the mean turn, or the share of wins"}
+
+  turns:
+    about: One turn of each strategy, exactly.
+    columns: {experiment: , game: , strategy: , mean: "float: the mean score", fraction: , error: "float: the probability not accounted for", sd: "float: the standard deviation", bust: "float: the chance of a bust", rolls: "float: the mean number of rolls", long_run: "float: the mean over many turns, which differs only with `bust_streak`"}
+  turn_pdf:
+    about: Its distribution.
+    columns: {experiment: , game: , strategy: , score: , chance: }
+  turn_losses:
+    about: Where it falls short of the best mean.
+    columns: {experiment: , game: , strategy: , position: , visits: , loss: "float: the points a turn lost there"}
+  matches:
+    about: Whole games of each strategy in each seat, exactly.
+    columns: {experiment: , game: , players: , strategy: , opponent: , seat: , share: "float: the strategy's share of wins", error: }
+  responses:
+    about: Each league strategy against the rival that exploits it best.
+    columns: {experiment: , game: , strategy: , share: "float: one minus that rival's share, seats alternating"}
+  match_losses:
+    about: Where it loses against the optimum, seats alternating.
+    columns: {experiment: , game: , strategy: , position: , visits: , loss: "float: the share of wins lost there"}
+  league:
+    about: A round robin, exactly.
+    columns: {experiment: , game: , first: , second: , first_share: "float: the first seat's share", second_share: "float: the second seat's share"}
+
+  turn_counts:
+    about: Simulated turns, by score.
+    columns: {experiment: , game: , strategy: , score: , games: }
+  match_counts:
+    about: Simulated whole games, by outcome.
+    columns: {experiment: , game: , players: , strategy: , opponent: , seat: , share: "float: the strategy's share of the win", finished: "bool: false if stopped at the turn limit", games: }
+  league_counts:
+    about: The simulated pairings of a round robin, by outcome.
+    columns: {experiment: , game: , first: , second: , first_share: "float: the first seat's share", second_share: "float: the second seat's share", games: }
+  samples:
+    about: The first few simulated games of each strategy, in the first seat, roll by roll.
+    columns: {experiment: , game: , players: , strategy: , opponent: , number: "int: the game's number, as for `hotdice replay`", step: "int: the row's order", turn: "int: the turn, over all players", seat: , roll: , keep: , points: "int: the turn's points so far", action: , score: "int: the player's score after the roll"}
+  profiles:
+    about: Simulated two-player games in which both play the strongest strategy known.
+    columns: {game: , strategy: , measure: "text: `turns`, `first seat`, `comeback`, `lead changes`, `big turn`, `below zero` or `skill`", n: "int: games played", mean: "float: the estimate", stderr: "float: its standard error"}
+  convergence:
+    about: Running means over simulated turns of never banking.
+    columns: {game: , n: "int: turns so far", rolls: "float: mean rolls, the bust counted", points: "float: mean points before the bust"}
+  streak_counts:
+    about: The rolls of those turns.
+    columns: {game: , roll: "int: the roll's number in the turn", dice: , rolls: "int: how many were made", busts: "int: how many of them busted"}
+
+  sources:
+    about: The publications that the study checks.
+    columns: {source: , title: "text: its title", url: "text: its address"}
+  published_pdf:
+    about: Their tables of simulated scores.
+    columns: {source: , game: , score: , games: }
+  examples:
+    about: Their worked examples, replayed through the rules.
+    columns: {source: , game: , step: "int: the row's order", turn: "int: the turn, over all players", seat: , roll: , keep: , legal: "bool: whether the rules allow the move", points: "int: the turn's points so far", action: , score: "int: the player's score after the roll"}
+  fits:
+    about: Pearson's test of each exact distribution against a published table.
+    columns: {source: , experiment: , game: , strategy: , chi_square: "float: the statistic; rare scores are pooled", freedom: "int: its degrees of freedom", p_value: "float: the chance of so large a statistic", mean_z: "float: the published mean's distance, in standard errors"}
+  claims:
+    about: Each published claim beside our value.
+    columns: {source: , place: "int: its order", claim: "text: what is claimed, in our words", published: "text: the figure as published", ours: "text: our value", verdict: "text: `reproduced`, `within sampling error` or `corrected`", reason: "text: how it was judged, and why it differs"}
+  checks:
+    about: The comparisons of one method with another that the build passed.
+    columns: {kind: "text: what was compared", subject: "text: for which game and strategy", expected: "float: the exact value", observed: "float: the other method's", n: "int: the sample size, if simulated", p_bound: "float: a bound on the chance of so large a difference"}
+  provenance:
+    about: Where each Parquet file came from.
+    columns: {job: "text: the job, which names its files", format: "int: the format version", version: "text: the hotdice version", rule_hash: "text: the game's hash", seed: "int: the seed, if any"}
