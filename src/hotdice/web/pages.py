@@ -6,7 +6,7 @@ from typing import Literal
 
 from hotdice.web.scripts import as_json
 
-_SHARED = ("data", "link", "press", "keep", "dom")
+_SHARED = ("data", "dom", "link", "sweep", "press", "keep")
 _OWN = {"advisor": ("form", "advisor"), "practice": ("match", "review", "practice")}
 
 

@@ -1,0 +1,314 @@
+import random
+import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+import hotdice
+from hotdice.dice import live_faces
+from hotdice.engines import Engine
+from hotdice.press.scoring import mask_faces
+from hotdice.study import Study
+
+pytestmark = pytest.mark.xdist_group("advisor")
+
+# Chances are exported to 12 digits, and a turn is followed until 1e-10 of the stake is left.
+TOLERANCE = 1e-9
+MARKUP = "<img src=x onerror=alert(1)></script> & Co"
+OWN_GAMES = {
+    "strict": f"""
+        name: "{MARKUP}"
+        family: press-your-luck
+        dice: 3
+        sides: 12
+        weights: [5, 1, 1, 0, 3, 1, 1, 1, 1, 2, 1, 4]
+        combos:
+          one: {{faces: [1], points: 10}}
+          twelve: {{faces: [12], points: 5, must_roll: true}}
+          pair: {{alike: [2], points: 15, hot: true}}
+        min_bank: 15
+        opening: 30
+        target: 98
+        ending: last-turn
+        """,
+    "debts": """
+        name: Debts
+        family: keep-and-reroll
+        dice: 3
+        sides: 11
+        weights: [1, 0, 2, 0, 0, 1, 0, 0, 0, 3, 1]
+        values: {1: -4, 11: 3}
+        goal: highest
+        """,
+    "handful": "{name: Handful, family: keep-and-reroll, dice: 10, sides: 3, goal: lowest}",
+    "twenty": "{name: Twenty, family: keep-and-reroll, dice: 2, sides: 20, goal: highest}",
+}
+PLAYERS = {
+    "greed": [2],
+    "pig": [2],
+    "zilch": [],
+    "ten-thousand": [],
+    "threes": [2, 3, 4, 5],
+    "strict": [2],
+    "debts": [2, 3],
+    "handful": [],
+    "twenty": [2],
+}
+FOLLOW_LINKS = """async (links) => {
+  const root = document.getElementById("advisor");
+  const answers = [];
+  for (const link of links) {
+    await new Promise((resolve) => {
+      const watcher = new MutationObserver(() => {
+        if (root.ariaBusy === "false") resolve(watcher.disconnect());
+      });
+      watcher.observe(root, { attributeFilter: ["aria-busy"] });
+      location.hash = link;
+    });
+    const rows = [...root.querySelectorAll("tbody tr")].map((row) => ({ ...row.dataset }));
+    answers.push({ rows, verdict: root.querySelector(".play-verdict").textContent });
+  }
+  return answers;
+}"""
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("games")
+    for name, text in OWN_GAMES.items():
+        (folder / f"{name}.yaml").write_text(text)
+    return {name: folder / f"{name}.yaml" if name in OWN_GAMES else name for name in PLAYERS}
+
+
+@pytest.fixture(scope="module")
+def site(build_play_site, sources):
+    return build_play_site({sources[name]: players for name, players in PLAYERS.items()})
+
+
+@pytest.fixture
+def advisor(open_page, site):
+    def open_(link="", width=1100):
+        return settled(open_page(f"{(site / 'advisor.html').as_uri()}#{link}", width))
+
+    return open_
+
+
+def settled(page):
+    expect(page.locator("#advisor")).to_have_attribute("aria-busy", "false", timeout=60_000)
+    return page
+
+
+def throw(rng, rules, dice):
+    # Even chances, so that the rare faces of loaded dice are tried as much as the others.
+    return sorted(rng.choices(live_faces(rules.face_weights), k=dice))
+
+
+def press_position(rng, table, players):
+    terms = table.terms
+    dice, hot = rng.choice(table.states)
+    position = {"roll": throw(rng, table.rules, dice), "hot": list(mask_faces(hot))}
+    position["turn"] = terms.unit * rng.choice([rng.randrange(8), rng.randrange(60), 64, 1500])
+    if players == 1:
+        return position | {"busts": rng.randrange(terms.streak)}
+    own, rival = (rng.choice([0, *rng.choices(range(terms.target), k=4)]) for _ in range(2))
+    if terms.last_turn_ending and rng.random() < 0.3:
+        rival = terms.target + rng.randrange(30)
+    return position | {"scores": [own * terms.unit, rival * terms.unit]}
+
+
+def keep_position(rng, table, players):
+    dice = rng.randint(1, table.rules.dice)
+    position = {"roll": throw(rng, table.rules, dice), "players": players}
+    position["turn"] = table.value_of(throw(rng, table.rules, table.rules.dice - dice))
+    # Mostly the better scores, so that ties come up.
+    pool = table.scores[: rng.choice([3, 12, None])]
+    return position | {"scores": rng.choices(pool, k=rng.randrange(players))}
+
+
+def link_to(name, position):
+    fields = {k: ",".join(map(str, v)) if isinstance(v, list) else v for k, v in position.items()}
+    return urlencode({"game": name} | fields)
+
+
+@pytest.mark.parametrize(
+    ("name", "players"), [(name, n) for name, counts in PLAYERS.items() for n in (1, *counts)]
+)
+def test_advice_equals_the_engines(advisor, sources, name, players):
+    table = Engine(Study.find(None).game(sources[name])).table
+    draw = press_position if table.rules.family == "press-your-luck" else keep_position
+    rng = random.Random(f"{name} {players}")
+    drawn = [draw(rng, table, players) for _ in range(50)]
+    # Neighbours share a sweep, which saves seconds in the largest game.
+    positions = {link_to(name, each): each for each in sorted(drawn, key=lambda p: p["turn"])}
+    answers = advisor().evaluate(FOLLOW_LINKS, list(positions))
+    for (link, position), answer in zip(positions.items(), answers, strict=True):
+        plays = hotdice.advise(sources[name], **position)
+        expected = {(",".join(map(str, play.keep)), play.action): play.value for play in plays}
+        shown = {(row["keep"], row["action"]): float(row["value"]) for row in answer["rows"]}
+        close = partial(pytest.approx, rel=TOLERANCE, abs=TOLERANCE)
+        assert answer["verdict"].startswith("Best" if plays else "Bust"), link
+        assert shown == close(expected), link
+        assert list(shown.values()) == close(list(expected.values())), link
+
+
+@pytest.mark.parametrize(
+    ("name", "position"),
+    [
+        ("greed", {"roll": [1, 1, 2, 2], "turn": 30, "scores": [90, 100]}),
+        ("threes", {"roll": [1, 3, 6], "turn": 0, "scores": [30]}),
+    ],
+)
+def test_equal_plays_are_in_the_engines_order(advisor, name, position):
+    plays = hotdice.advise(name, **position)
+    assert plays[0].value == pytest.approx(plays[1].value, abs=1e-14)
+    [answer] = advisor().evaluate(FOLLOW_LINKS, [link_to(name, position)])
+    assert [(row["keep"], row["action"]) for row in answer["rows"]] == [
+        (",".join(map(str, play.keep)), play.action) for play in plays
+    ]
+
+
+def tap_in(page, *faces):
+    for face in faces:
+        page.get_by_role("button", name=f"Add {face}", exact=True).click()
+    settled(page)
+
+
+def test_a_turn_is_tapped_in_and_carried_on(advisor):
+    page = advisor(width=375)
+    page.get_by_label("Aim").select_option("2")
+    page.get_by_label("Roller’s score").fill("40")
+    page.get_by_label("Rival’s score").fill("55")
+    tap_in(page, 3, 5, 6)
+    page.get_by_role("button", name="Remove 6").click()
+    tap_in(page, 5, 5)
+    best, second, *_ = hotdice.advise("greed", "3555", scores=[40, 55])
+    assert page.url.endswith("#game=greed&roll=3,5,5,5&scores=40,55")
+    expect(page.locator(".play-verdict")).to_contain_text(f"Chance to win: {best.value:.1%}")
+    expect(page.locator("tbody tr").nth(1)).to_contain_text(f"{best.value - second.value:.2%}")
+
+    page.get_by_role("button", name="Keep 5, 5. Roll 2 dice").click()
+    tap_in(page, 3, 4)
+    assert page.url.endswith("roll=3,4&turn=10&scores=40,55")
+    page.get_by_role("button", name="Bank 17").click()
+    assert page.url.endswith("#game=greed&scores=55,57")
+
+
+def test_hot_faces_and_busts_are_carried_on(advisor):
+    page = advisor("game=ten-thousand&roll=2,3,3,3,4,6")
+    page.get_by_role("button", name="Keep 3, 3, 3. Roll 3 dice").click()
+    expect(page.get_by_role("button", name="3 is hot")).to_have_attribute("aria-pressed", "true")
+    page = advisor("game=zilch&roll=2,3&turn=400&busts=1")
+    page.get_by_role("button", name="Next turn").click()
+    expect(page.get_by_label("Busts in a row")).to_have_value("2")
+
+
+def test_a_finished_seat_joins_the_earlier_scores(advisor):
+    page = advisor("game=threes&roll=2&turn=4&scores=9&players=3")
+    page.get_by_role("button", name="Finish on 6").click()
+    expect(page.get_by_label("Seat 2 scored")).to_have_value("6")
+    assert page.url.endswith("#game=threes&scores=9,6")
+
+
+def test_the_keyboard_is_enough_and_keeps_its_place(advisor):
+    page = advisor()
+    page.get_by_label("Aim").focus()
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_label("Aim")).to_be_focused()
+    page.keyboard.press("Tab")
+    page.keyboard.type("40")
+    for key in ["Tab"] * 4 + ["Enter", "6", "Backspace", "5", "5", "5"]:
+        page.keyboard.press(key)
+    assert settled(page).url.endswith("roll=1,5,5,5&scores=40,0")
+    expect(page.get_by_role("button", name="Add 1")).to_be_focused()
+    page.locator("tbody button").first.press("Enter")
+    expect(page.get_by_role("button", name="Add 1")).to_be_focused()
+
+
+BAD_LINKS = {
+    "game=chess": "“chess” is not on this page",
+    "game=greed&rol=1": "“rol” means nothing",
+    "roll=1,7": "cannot show “7”",
+    "game=strict&roll=4": "cannot show “4”",
+    "roll=1,1,1,1,1": "has 5 dice",
+    "roll=1&turn=many": "takes whole numbers",
+    "roll=1&turn=-1": "must be from 0",
+    "roll=1&scores=40": "give two scores",
+    "roll=1&scores=1,2,3": "no advice for 3 players",
+    "roll=1&scores=100,3": "has reached the target",
+    "roll=1&hot=3": "cannot be hot",
+    "roll=1&busts=1": "cannot be 1",
+    "game=zilch&roll=1&turn=75": "multiple of 50",
+    "game=zilch&roll=1&scores=0,0": "only for points",
+    "game=ten-thousand&roll=1,2,3,4,5&hot=1,2,3,4,5,6": "cannot arise",
+    "game=threes&roll=1&turn=25": "cannot be 25",
+    "game=threes&roll=1&scores=31": "No turn can score 31",
+    "game=threes&roll=1&scores=3,4&players=2": "players=3 or more",
+}
+
+
+def test_a_bad_link_says_what_is_wrong_and_leaves_a_working_page(advisor):
+    page = advisor()
+    for link, message in BAD_LINKS.items():
+        page.evaluate("link => { location.hash = link }", link)
+        expect(page.locator(".play-problem")).to_contain_text(message)
+        expect(page.locator("tbody tr")).to_have_count(0)
+    page.get_by_label("Game", exact=True).select_option("pig")
+    tap_in(settled(page), 4)
+    expect(page.locator("tbody tr")).to_have_count(2)
+
+
+def test_a_games_name_stays_text(advisor):
+    page = advisor("game=strict")
+    expect(page.locator("summary")).to_have_text(f"The rules of {MARKUP}")
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_missing_table_is_reported_and_asked_for_again(open_page, site, tmp_path):
+    copy = Path(shutil.copytree(site, tmp_path / "site"))
+    hidden = (table := copy / "play" / "game-0" / "points.js").rename(copy / "hidden")
+    page = open_page(f"{(copy / 'advisor.html').as_uri()}#roll=1,2,3,4")
+    expect(page.locator(".play-problem")).to_contain_text("did not load")
+    assert f"failed: {table.as_uri()}" in page.faults
+    hidden.rename(table)
+    page.get_by_label("Turn points so far").fill("3")
+    expect(page.locator(".play-verdict")).to_contain_text("Best")
+    page.faults[:] = [fault for fault in page.faults if fault.startswith("page error")]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "game=ten-thousand&roll=1,1,1,5,5,5&turn=12000",
+        "game=threes&roll=1,2,3,4,6&scores=4,7,9,9",
+        "game=handful&roll=1,1,1,1,2,2,2,3,3,3",
+        "game=twenty&roll=7,20&scores=30",
+        "game=chess",
+    ],
+)
+def test_it_is_usable_on_a_phone(advisor, usability_faults, link):
+    page = advisor(link, width=375)
+    assert usability_faults(page) == []
+    sizes = page.locator("button:visible, select, input").evaluate_all(
+        "all => all.map((each) => Math.min(each.offsetWidth, each.offsetHeight))"
+    )
+    assert min(sizes) >= 44
+
+
+def test_positions_load_under_two_megabytes_from_a_subpath(open_page, site):
+    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/{site.name}/advisor.html"
+        try:
+            for link in ("game=ten-thousand&roll=1,5", "game=threes&roll=1,5&scores=4,5,6,7"):
+                page = settled(open_page(f"{address}#{link}"))
+                expect(page.locator(".play-verdict")).to_contain_text("Best")
+                loads = page.evaluate("performance.getEntries().map((e) => e.transferSize ?? 0)")
+                assert 0 < sum(loads) < 2_000_000
+        finally:
+            server.shutdown()
