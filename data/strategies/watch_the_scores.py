@@ -23,13 +23,13 @@ def wants_to_bank(turn: Turn, points: tuple[int, ...], chase: int, sprint: int, 
 def points_and_dice(
     turn: Turn,
     points: tuple[int, ...] = POINTS,
-    die: int = 4,
+    die: int = 7,
     chase: int = 5,
     sprint: int = 0,
     lead: int = 0,
 ) -> float:
     banks = turn.can_bank and wants_to_bank(turn, points, chase, sprint, lead)
-    return turn.points + (0 if banks else die * turn.dice)
+    return turn.points + (0 if banks else die * (turn.dice - 1))
 
 
 @strategy(family="press-your-luck", rate=points_and_dice)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,3 +33,30 @@ def source_hash(places: Iterable[Path]) -> str:
             if file.is_file() and "__pycache__" not in file.parts:
                 digest.update(file.name.encode() + file.read_bytes())
     return digest.hexdigest()[:12]
+
+
+@contextmanager
+def replacing_folder(path: Path) -> Iterator[Path]:
+    """A new, empty folder that takes the place of `path` once the block has finished."""
+    temporary = path.with_name(f"{path.name}.{uuid4().hex[:8]}{PARTIAL}")
+    temporary.mkdir(parents=True)
+    try:
+        yield temporary
+        restore_folder(path)
+        if path.exists():
+            path.rename(_set_aside(path))
+        temporary.rename(path)
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)
+        restore_folder(path)
+
+
+def restore_folder(path: Path) -> None:
+    """Finish or undo a swap of folders, which takes two renames and so can be cut short."""
+    if _set_aside(path).exists() and not path.exists():
+        _set_aside(path).rename(path)
+    shutil.rmtree(_set_aside(path), ignore_errors=True)
+
+
+def _set_aside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.previous")

@@ -26,7 +26,9 @@ def build(
     extra = list(context.args)
     if study and study.startswith("-"):  # With no study named, the first of those lands here.
         study, extra = None, [study, *extra]
-    building.build(study, quick=quick, full=full, cores=cores, slurm=slurm, snakemake=extra)
+    page = building.build(study, quick=quick, full=full, cores=cores, slurm=slurm, snakemake=extra)
+    if page.exists():
+        print(f"The site is at {page}")
 
 
 def list_all(study: StudyOption = None, json: Json = False) -> None:

@@ -24,7 +24,9 @@ def descend(
         sizes = [max(1, size // 2) for size in sizes]
 
 
-def rounded(loss: Callable[[Point], float], point: Point, scales: Sequence[int], slack: float) -> Point:
+def rounded(
+    loss: Callable[[Point], float], point: Point, scales: Sequence[int], slack: float
+) -> Point:
     """Rounder numbers, where together they cost no more than `slack`.
 
     A number is shown as `scale` times its value, and it is that which should look round.

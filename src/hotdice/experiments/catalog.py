@@ -32,11 +32,22 @@ def catalog(
             for place, game in enumerate(games.values(), 1)
         ],
         "experiments": [
-            {"experiment": name, "title": e.title or name, "question": e.question, "seed": e.seed, "league": e.league}
+            {
+                "experiment": name,
+                "title": e.title or name,
+                "question": e.question,
+                "seed": e.seed,
+                "league": e.league,
+            }
             for name, e in {trial.id: trial.experiment for trial in trials}.items()
         ],
         "entries": [
-            key | {"name": entry.strategy.name, "description": entry.strategy.description, "place": place}
+            key
+            | {
+                "name": entry.strategy.name,
+                "description": entry.strategy.description,
+                "place": place,
+            }
             for key, place, entry in entries
         ],
         "parameters": [
@@ -44,7 +55,9 @@ def catalog(
             for key, _, entry in entries
             for name, value in entry.given.items()
         ],
-        "unsolved": [{"game": game, "players": n, "reason": why} for game, n, why in unsolved if why],
+        "unsolved": [
+            {"game": game, "players": n, "reason": why} for game, n, why in unsolved if why
+        ],
         "sources": [{"source": s, "title": p.title, "url": p.url} for s, p in publications.items()],
         "published_pdf": [
             {"source": source, "game": table.game, "score": score, "games": round(share * table.n)}

@@ -40,7 +40,9 @@ def _values(value: Any) -> tuple[str, ...]:
             raise ValueError("a range needs both ends, as in {from: 5, to: 50, step: 5}.")
         start, stop, step = (Decimal(repr(decimal_number(ends[k]))) for k in ("from", "to", "step"))
         if step <= 0 or not 0 <= stop - start < step * MAX_GRID:
-            raise ValueError(f"a range must rise by a positive step, through up to {MAX_GRID} values.")
+            raise ValueError(
+                f"a range must rise by a positive step, through up to {MAX_GRID} values."
+            )
         count = int((stop - start) / step) + 1
         return tuple(f"{(start + step * index).normalize():f}" for index in range(count))
     values = value if isinstance(value, list) else [value]

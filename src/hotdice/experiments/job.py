@@ -99,7 +99,9 @@ def slug(text: str) -> str:
 @cache
 def _code_of(kind: str, family: str | None) -> str:
     parts = [f"{PACKAGES[family]}.{part}" for part in KINDS[kind].parts.split()] if family else []
-    columns = [[(n, c.type) for n, c in tables()[t].columns.items()] for t in KINDS[kind].tables.split()]
+    columns = [
+        [(n, c.type) for n, c in tables()[t].columns.items()] for t in KINDS[kind].tables.split()
+    ]
     return f"{FORMAT}{columns}{code_hash(f'jobs.{kind}', 'jobs.runner', *parts)}"
 
 

@@ -114,7 +114,7 @@ class Plan:
         for game in self.games.values():
             jobs += self._game_jobs(game, game.id in with_pages)
         for trial in self.trials:
-            jobs += self._trial_jobs(trial)
+            jobs += self.trial_jobs(trial)
             if len(jobs) > MAX_JOBS:
                 raise trial.refusal(f"the study has over {MAX_JOBS:,} jobs. Use fewer shards.")
         for source, publication in self.publications.items():
@@ -162,7 +162,7 @@ class Plan:
         found = (self._built_in.strategies.get((game.rules.family, name)) for name in names)
         return [self._built_in.fingerprint(strategy) for strategy in found if strategy]
 
-    def _trial_jobs(self, trial: Trial) -> list[Job]:
+    def trial_jobs(self, trial: Trial) -> list[Job]:
         game, experiment, jobs = trial.game, trial.experiment, []
         opponents = {str(n): self._opponent(trial, n) for n in self.players(trial)}
         exact = {n: opponent for n, opponent in opponents.items() if self._exact(trial, int(n))}
@@ -186,7 +186,9 @@ class Plan:
             for pair in combinations(sorted(entries, key=lambda entry: entry.label), 2):
                 if any(entry not in tabled for entry in pair):
                     topic = " ".join(entry.strategy.name for entry in pair)
-                    jobs += [job("pair", topic, pair, settings=s) for s in self._samples(experiment)]
+                    jobs += [
+                        job("pair", topic, pair, settings=s) for s in self._samples(experiment)
+                    ]
         listed = [position.model_dump() for position in experiment.positions]
         return jobs + ([job("advise", "", [], settings={"positions": listed})] if listed else [])
 
@@ -199,7 +201,9 @@ class Plan:
             opponent = "optimal-points" if self.obstacle(trial.game, players) else "optimal-win"
         for name in {e.strategy.name for group in trial.groups for e in group} | {opponent}:
             needs = {"optimal-win": players, "duel-the-leader": 2}.get(name.partition(":")[0])
-            if needs and (why := self.obstacle(trial.game, needs) if players > 1 else "it needs a rival."):
+            if needs and (
+                why := self.obstacle(trial.game, needs) if players > 1 else "it needs a rival."
+            ):
                 problem = f"{name} cannot play {trial.game.id} with `players: {players}`: {why}"
                 raise trial.refusal(problem, "strategies")
         return opponent
@@ -214,10 +218,17 @@ class Plan:
         return players == 1 or (steady and self._raced(trial.game, players))
 
     def _samples(self, experiment: Experiment) -> list[dict[str, Any]]:
-        n, precision, shards = experiment.n or DEFAULT_GAMES, experiment.precision, experiment.shards
+        n, precision, shards = (
+            experiment.n or DEFAULT_GAMES,
+            experiment.precision,
+            experiment.shards,
+        )
         if self.mode == "quick":
             n, precision, shards = min(n, QUICK_GAMES), None, 1
         if not precision:
             shards = min(shards or -(-n // SHARD_GAMES), -(-n // BLOCK))
         sample = {"seed": experiment.seed, "n": None if precision else n, "precision": precision}
-        return [sample | {"shard": [index, shards or 1]} for index in range(min(shards or 1, MAX_JOBS + 1))]
+        return [
+            sample | {"shard": [index, shards or 1]}
+            for index in range(min(shards or 1, MAX_JOBS + 1))
+        ]

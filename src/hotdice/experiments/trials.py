@@ -61,7 +61,9 @@ def _entry(study: Study, game: Game, spec: str) -> Entry:
     return study.roster.entry(game.rules.family, spec)
 
 
-def _groups(study: Study, document: Document, experiment: Experiment, game: Game) -> list[list[Entry]]:
+def _groups(
+    study: Study, document: Document, experiment: Experiment, game: Game
+) -> list[list[Entry]]:
     _ = study.roster.strategies  # A fault in a strategy's file is not the experiment's.
     groups, seen = [], set()
     for index, (name, settings) in enumerate(experiment.strategies):

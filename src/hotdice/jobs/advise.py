@@ -18,8 +18,14 @@ def run(task: Task) -> Findings:
             position = Position(**given | {"roll": roll, "hot": hot, "scores": scores or None})
             plays = task.engine.advise(position)
         except HotdiceError as error:
-            raise HotdiceError(f"experiment {task.job.experiment}: position {place}: {error}") from None
-        asked = given | {"roll": spell(roll), "hot": spell(hot), "scores": ",".join(map(str, scores))}
+            raise HotdiceError(
+                f"experiment {task.job.experiment}: position {place}: {error}"
+            ) from None
+        asked = given | {
+            "roll": spell(roll),
+            "hot": spell(hot),
+            "scores": ",".join(map(str, scores)),
+        }
         rows += [
             asked | asdict(play) | {"place": place, "rank": rank, "keep": spell(play.keep)}
             for rank, play in enumerate(plays, 1)

@@ -11,7 +11,11 @@ def run(task: Task) -> Findings:
     found: Findings = defaultdict(list)
     for done, strategy in enumerate(task.job.strategies, 1):
         for players, opponent in task.job.opponents.items():
-            part = _matches(task, strategy, opponent, int(players)) if opponent else _turn(task, strategy)
+            part = (
+                _matches(task, strategy, opponent, int(players))
+                if opponent
+                else _turn(task, strategy)
+            )
             for table, rows in part.items():
                 found[table] += [{"strategy": strategy, **row} for row in rows]
         task.progress(done / len(task.job.strategies))
@@ -19,7 +23,9 @@ def run(task: Task) -> Findings:
 
 
 def _turn(task: Task, strategy: str) -> Findings:
-    found: Findings = task.engine.part("survey").describe_turn(task.engine.table, *task.seated([strategy]))
+    found: Findings = task.engine.part("survey").describe_turn(
+        task.engine.table, *task.seated([strategy])
+    )
     return found
 
 

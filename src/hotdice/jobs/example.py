@@ -18,13 +18,17 @@ def run(task: Task) -> Findings:
         roll, seat = parse_faces(move["roll"], rules.sides), turn % len(scores)
         keep = parse_faces(move["keep"], rules.sides) if move["keep"] else ()
         options = scorer.options(roll, hot)
-        fitting = [o for o in options if o.keep == keep and move["points"] in (None, points + o.points)]
+        fitting = [
+            o for o in options if o.keep == keep and move["points"] in (None, points + o.points)
+        ]
         legal = len(roll) == dice and (bool(fitting) if keep else not options)
         action = "bust" if not keep else "bank" if move["bank"] else "roll"
         if fitting:
             points, dice, hot = points + fitting[0].points, fitting[0].dice, fitting[0].hot
             legal &= action == "roll" or (not fitting[0].must_roll and points >= rules.min_bank)
-        scores[seat] += {"bank": points, "bust": -rules.bust_penalty.get(len(roll), 0)}.get(action, 0)
+        scores[seat] += {"bank": points, "bust": -rules.bust_penalty.get(len(roll), 0)}.get(
+            action, 0
+        )
         rows.append(
             {"source": given["source"], "step": step, "turn": turn + 1, "seat": seat + 1}
             | {"roll": spell(roll), "keep": spell(keep), "legal": legal, "points": points}

@@ -11,6 +11,8 @@ def run(task: Task) -> Findings:
     pairings = list(product(task.job.strategies, repeat=2))
     for done, (first, second) in enumerate(pairings, 1):
         win = duel.shares(task.seated([first, second])).win
-        rows.append({"first": first, "second": second, "first_share": win[0], "second_share": win[1]})
+        rows.append(
+            {"first": first, "second": second, "first_share": win[0], "second_share": win[1]}
+        )
         task.progress(done / len(pairings))
     return {"league": rows}

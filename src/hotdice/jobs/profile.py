@@ -19,7 +19,9 @@ def run(task: Task) -> Findings:
     measures = {"skill": _skill(task, best, n)}
     run = Run(task.job.game_id, task.seated([best, best]), n, SEED)
     tally = task.engine.simulate(run)
-    measures["first seat"] = np.repeat([share(w, 0) for w in tally.outcomes], [*tally.outcomes.values()])
+    measures["first seat"] = np.repeat(
+        [share(w, 0) for w in tally.outcomes], [*tally.outcomes.values()]
+    )
     measures["turns"] = np.repeat([*tally.lengths], [*tally.lengths.values()])
     found: Findings = {}
     if target := getattr(rules, "target", None):
@@ -45,14 +47,20 @@ def _skill(task: Task, best: str, n: int) -> np.ndarray:
     """The best strategy's wins against one that flips a coin, seats alternating."""
     shares = []
     for seat, labels in enumerate(([best, "coin-flip"], ["coin-flip", best])):
-        outcomes = task.engine.simulate(Run(task.job.game_id, task.seated(labels), n // 2, SEED)).outcomes
-        shares.append(np.repeat([share(winners, seat) for winners in outcomes], [*outcomes.values()]))
+        outcomes = task.engine.simulate(
+            Run(task.job.game_id, task.seated(labels), n // 2, SEED)
+        ).outcomes
+        shares.append(
+            np.repeat([share(winners, seat) for winners in outcomes], [*outcomes.values()])
+        )
     return np.concatenate(shares)
 
 
 def _swings(rolls: pl.DataFrame, target: int) -> dict[str, np.ndarray]:
     def score_of(seat: int) -> pl.Expr:
-        return pl.when(pl.col("seat") == seat).then("score").forward_fill().fill_null(0).over("game")
+        return (
+            pl.when(pl.col("seat") == seat).then("score").forward_fill().fill_null(0).over("game")
+        )
 
     turns = rolls.group_by("game", "turn", maintain_order=True).last()
     lead, sign = pl.col("lead"), pl.col("lead").filter(pl.col("lead") != 0).sign()

@@ -15,8 +15,16 @@ def run_job(name: str, study: Path, layout: Layout, cores: int) -> None:
     roster = Roster([study / "strategies"] if job.experiment else [])
     task = Task(job, roster, cores, layout.archive(name))
     findings = import_module(f"hotdice.jobs.{job.kind}").run(task)
-    shared = {"game": job.game_id, "experiment": job.experiment, "players": job.settings.get("players")}
+    shared = {
+        "game": job.game_id,
+        "experiment": job.experiment,
+        "players": job.settings.get("players"),
+    }
     rule_hash = job.game.rules.digest if job.rules else None
     for table in job.tables:
         frame = typed_frame(table, findings.get(table, []), shared)
-        write_table(layout.table(table, name), frame, {"rule_hash": rule_hash, "seed": job.settings.get("seed")})
+        write_table(
+            layout.table(table, name),
+            frame,
+            {"rule_hash": rule_hash, "seed": job.settings.get("seed")},
+        )

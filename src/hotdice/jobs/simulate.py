@@ -30,12 +30,19 @@ def run(task: Task) -> Findings:
             for seat, labels in lineups(strategy, opponent, int(players)):
                 if opponent:
                     found["match_counts"] += [
-                        key | {"seat": seat + 1, "share": share(winners, seat), "finished": winners > 0, "games": games}
+                        key
+                        | {
+                            "seat": seat + 1,
+                            "share": share(winners, seat),
+                            "finished": winners > 0,
+                            "games": games,
+                        }
                         for winners, games in played(labels)
                     ]
                 else:
                     found["turn_counts"] += [
-                        {"strategy": strategy, "score": score, "games": games} for score, games in played(labels)
+                        {"strategy": strategy, "score": score, "games": games}
+                        for score, games in played(labels)
                     ]
                 if first_shard and seat == 0:
                     found["samples"] += [key | row for row in _sample(task, planned(labels))]

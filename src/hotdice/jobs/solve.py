@@ -7,7 +7,9 @@ from hotdice.jobs.task import Task
 def run(task: Task) -> Findings:
     engine = task.engine
     best = engine.solve_points()
-    found = {"solutions": [{"mean": best.mean, "fraction": ratio(best.fraction), "error": best.error}]}
+    found = {
+        "solutions": [{"mean": best.mean, "fraction": ratio(best.fraction), "error": best.error}]
+    }
     if task.job.settings["whole"]:
         found |= engine.part("survey").describe_game(engine.table)
     return found

@@ -17,7 +17,9 @@ def run(task: Task) -> Findings:
     estimate = duel.estimator() if aim == "win" else thumb.points_loss(table)
 
     def policy(name: str, numbers: Numbers) -> Policy:
-        return bind(engine, Entry(task.roster.find(engine.game.rules.family, name), numbers), players)
+        return bind(
+            engine, Entry(task.roster.find(engine.game.rules.family, name), numbers), players
+        )
 
     def exact(found: Policy) -> tuple[float, float]:
         if aim == "points":

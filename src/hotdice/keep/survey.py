@@ -36,7 +36,10 @@ def describe_game(table: Table) -> Findings:
             for roll, count in counts.items()
         ],
         "targets": [
-            {"target": table.scores[rank], "chance": plan_turn(table, 1.0 * (ranks <= rank)).value[-1]}
+            {
+                "target": table.scores[rank],
+                "chance": plan_turn(table, 1.0 * (ranks <= rank)).value[-1],
+            }
             for rank in listed
         ],
         "target_keeps": list(_target_keeps(table)) if small else [],
@@ -66,7 +69,9 @@ def _losses(table: Table, policy: Policy) -> tuple[list[Row], float]:
     visits, lost = np.zeros((2, len(table.faces)))
     waiting: list[Any] = [Counter() for _ in means]
     waiting[-1][0, 1] = 1.0
-    option_for = cache(lambda roll, kept, rolls: chosen_option(table, policy, blank, roll, kept, rolls))
+    option_for = cache(
+        lambda roll, kept, rolls: chosen_option(table, policy, blank, roll, kept, rolls)
+    )
     for dice in range(table.rules.dice, 0, -1):
         for (kept, rolls), mass in waiting[dice].items():
             for roll in table.rolls_of(dice):
@@ -106,5 +111,9 @@ def _target_keeps(table: Table) -> Iterator[Row]:
             if made:
                 yield {
                     **{"dice": len(faces), "roll": spell(faces), "room": room},
-                    **{"keep": spell(faces[:count]), "chance": float(made), "fraction": ratio(made)},
+                    **{
+                        "keep": spell(faces[:count]),
+                        "chance": float(made),
+                        "fraction": ratio(made),
+                    },
                 }

@@ -63,7 +63,10 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
             f"{by_dice_words(found)} With a score to beat, put dice back until you could still tie "
             f"it with {room} for each die to roll. Going last, stop as soon as the dice win."
         )
-        return [*thumbs, Thumb("beat-the-score", {"values": found, "room": room}, others + 1, words)]
+        return [
+            *thumbs,
+            Thumb("beat-the-score", {"values": found, "room": room}, others + 1, words),
+        ]
     means = [*points.best_keeps(table)[0], 0][1 : others + 1]
     tried = [
         {"totals": tune("memory-aid", tuple(map(round, means)), _totals(ties)), "ties": ties}

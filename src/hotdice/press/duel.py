@@ -6,14 +6,14 @@ from functools import cache, cached_property
 import numpy as np
 from scipy import sparse
 
-from hotdice.engine.jit import Floats
+from hotdice.engine.jit import Floats, Ints
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import Shares
 from hotdice.engine.rows import Findings, Row
 from hotdice.press import win
 from hotdice.press.evaluate import banked_shares, endings, evaluate_game, is_quick, shares_of
-from hotdice.press.habits import Follower, Habits, habits
-from hotdice.press.race import Race
+from hotdice.press.habits import Follower, Habits, habits, lead_cap
+from hotdice.press.race import Race, final_payoff
 from hotdice.press.respond import best_reply
 from hotdice.press.sweep import MUST_ROLL, rare_points
 from hotdice.press.table import Table
@@ -61,6 +61,14 @@ def _frontier(table: Table) -> Iterator[Row]:
                     "roll_again_from": switches[1] if len(switches) > 1 else None,
                     "finish_on": (score + past[0]) * unit if len(past) else None,
                 }
+
+
+def _spread(weights: Floats, samples: int) -> tuple[Ints, Floats]:
+    """Indexes at even steps through the weights, and the weight that each stands for."""
+    running = np.cumsum(weights)
+    marks = (np.arange(samples) + 0.5) / samples * running[-1]
+    chosen, counts = np.unique(np.searchsorted(running, marks), return_counts=True)
+    return chosen, counts * running[-1] / samples
 
 
 class Duel:
@@ -112,7 +120,9 @@ class Duel:
         bands = score // band * 5 + rival // band
 
         def span(index: int) -> str:
-            return f"{index * band * unit:,} to {(min(race.target, (index + 1) * band) - 1) * unit:,}"
+            return (
+                f"{index * band * unit:,} to {(min(race.target, (index + 1) * band) - 1) * unit:,}"
+            )
 
         for index, (times, loss) in enumerate(
             zip(np.bincount(bands, visits), np.bincount(bands, lost), strict=True)
@@ -124,22 +134,39 @@ class Duel:
         if (rest := 0.5 - (first.win[0] + second.win[1]) / 2 - lost.sum()) > 1e-8:
             yield {"position": "in the last turn", "visits": None, "loss": rest}
 
-    def estimator(self, samples: int = 160) -> Callable[[Policy], float]:
+    def estimator(self, samples: int = 120) -> Callable[[Policy], float]:
         """A quick measure of a policy's shortfall: its turns in a spread of likely positions."""
-        running = np.cumsum(self.course(self.best, self.best)[0].sum(axis=0))
-        marks = (np.arange(samples) + 0.5) / samples * running[-1]
-        positions, counts = np.unique(np.searchsorted(running, marks), return_counts=True)
+        visits = self.course(self.best, self.best)[0].sum(axis=0)
+        positions, weights = _spread(visits / 2, samples)
         row = np.zeros(len(self.positions), np.int64)
         row[positions] = np.arange(len(positions))
+        turns, target = {0: positions}, self.race.target
+        if self.solved.last:
+            turns[1], last_weights = _spread(self._last_turns(visits) / 2, samples // 6)
+            lead, score = np.divmod(turns[1], target)
+            deficit = target + lead - score
+            best = self.solved.last.final_share(1 * (score == 0), 1, deficit)
 
         def estimate(policy: Policy) -> float:
-            banks, span = Follower(self.race, policy, 1e-7).follow({0: positions})
-            shortfall = self._shortfall(Habits(banks, span, row, {}), positions)
-            return float(counts @ shortfall) * running[-1] / samples / 2  # type: ignore[no-any-return]
+            banks, span = Follower(self.race, policy, 1e-6).follow(turns)
+            loss = weights @ self._shortfall(Habits(banks, span, row, {}), positions)
+            if self.solved.last:
+                payoff = final_payoff(np.arange(banks.shape[1]) - deficit[:, None], 1)
+                loss += last_weights @ (best - (banks[len(positions) :] * payoff).sum(axis=1))
+            return float(loss)
 
         return estimate
 
-    def _shortfall(self, mover: Habits, positions: np.ndarray) -> Floats:
+    def _last_turns(self, visits: Floats) -> Floats:
+        """The chance of each last turn under best play, numbered as in `Habits.last_rows`."""
+        target, leads = self.race.target, lead_cap(self.race)
+        chances = np.zeros((leads, target))
+        for score, rows in enumerate(self.best.row.reshape(target, target)):
+            banks = self.best.banks[rows, target - score :][:, :leads]
+            chances[: banks.shape[1]] += banks.T * visits[score * target : (score + 1) * target]
+        return chances.ravel()
+
+    def _shortfall(self, mover: Habits, positions: Ints) -> Floats:
         """What one turn gives away, if both play perfectly after it."""
         race, after = self.race, self.solved.after
         (gained,), banks = banked_shares(race, mover, after[:1], positions)
@@ -168,4 +195,6 @@ class Duel:
         score, rival = np.divmod(turns.row, target)
         short = score + turns.col < target
         onward = (rival * target + score + turns.col)[short]
-        return sparse.csr_array((turns.data[short], (onward, turns.row[short])), shape=(target**2,) * 2)
+        return sparse.csr_array(
+            (turns.data[short], (onward, turns.row[short])), shape=(target**2,) * 2
+        )

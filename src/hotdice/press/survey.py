@@ -46,7 +46,9 @@ def describe_turn(table: Table, policy: Policy) -> Findings:
     bands = np.minimum(np.arange(len(best)) // band, 8)
     losses = []
     for dice in np.unique(menu.dice):
-        visits, lost = (np.bincount(bands, a[:, menu.dice == dice].sum(1)) for a in (course.rolled, loss))
+        visits, lost = (
+            np.bincount(bands, a[:, menu.dice == dice].sum(1)) for a in (course.rolled, loss)
+        )
         for index in np.flatnonzero(lost > STRICT):
             low = index * band * unit
             held = f"{low:,} or more" if index == 8 else f"{low:,} to {low + (band - 1) * unit:,}"
@@ -106,11 +108,20 @@ def _survival(table: Table) -> Iterator[Row]:
             onward = chance * pick.reduceat(alive[menu.next_state], menu.first_option[:-1])
             alive = np.zeros_like(alive)
             np.add.at(alive, state, onward)
-            yield {"keeping": keeping, "rolls": count, "chance": float(alive[0]), "fraction": ratio(alive[0])}
+            yield {
+                "keeping": keeping,
+                "rolls": count,
+                "chance": float(alive[0]),
+                "fraction": ratio(alive[0]),
+            }
 
 
 def _thresholds(table: Table, plan: Floats) -> Iterator[Row]:
-    unit, cap, stake = table.terms.unit, lone_cap(table), min(table.terms.target // 10, len(plan) - 1)
+    unit, cap, stake = (
+        table.terms.unit,
+        lone_cap(table),
+        min(table.terms.target // 10, len(plan) - 1),
+    )
     for state, (dice, hot) in enumerate(table.states):
         banks = np.flatnonzero(plan[1:cap, state, BANKS]) + 1
         yield {
@@ -184,8 +195,12 @@ def _choices(table: Table, plan: Floats) -> Row:
         scored = menu.points[first[0] : first[-1]]
         most = np.where(scored == scored[starts][roll_of], values.max(axis=0), -np.inf)
         leaves = best > np.maximum.reduceat(most, starts, axis=1) + STRICT
-        chance = menu.weight[menu.first_roll[state] : menu.first_roll[state + 1]] / menu.total[state]
-        totals += course.rolled[t, state] @ np.array([np.ones_like(best), near > 1, leaves]) @ chance
+        chance = (
+            menu.weight[menu.first_roll[state] : menu.first_roll[state + 1]] / menu.total[state]
+        )
+        totals += (
+            course.rolled[t, state] @ np.array([np.ones_like(best), near > 1, leaves]) @ chance
+        )
     return {"decisions": totals[0], "close": totals[1] / totals[0], "leave": totals[2] / totals[0]}
 
 

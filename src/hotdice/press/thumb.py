@@ -53,7 +53,7 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
     one = tune("bank-at", (mean,), {})
     limits = _best_limits(table)
     by_dice = tune("bank-by-dice", limits, {})
-    extras = {"die": (max(1, mean // 6), unit)}
+    extras = {"die": (max(1, mean // 4), unit)}
     if to_win:
         extras |= {"chase": (6, 1), "sprint": (mean, unit)}
         extras |= {"lead": (mean, unit)} if table.terms.last_turn_ending else {}
@@ -81,7 +81,7 @@ def _thumb(table: Table, name: str, found: Numbers, to_win: bool) -> Thumb:
     rules, limits = table.rules, found["points"]
     die, chase, sprint, lead = (found.get(key, 0) for key in ("die", "chase", "sprint", "lead"))
     words = [
-        f"Keep what makes the most points, counting {die:,} for each die that you would roll on with."
+        f"Keep what makes the most points, counting {die:,} for each die beyond one that you would roll on with."
         if die
         else "Keep the most points."
     ]
@@ -100,10 +100,14 @@ def _thumb(table: Table, name: str, found: Numbers, to_win: bool) -> Thumb:
             "behind, and lower them likewise when ahead."
         )
     if sprint:
-        words.append(f"Once your rival has over {rules.target - sprint:,}, never bank short of {rules.target:,}.")
+        words.append(
+            f"Once your rival has over {rules.target - sprint:,}, never bank short of {rules.target:,}."
+        )
     if lead:
         safe = f", and always roll more than {len(limits)}" if len(limits) < rules.dice else ""
-        words.append(f"From {rules.target:,} on, bank when you lead by {lead:,} for each die to roll{safe}.")
+        words.append(
+            f"From {rules.target:,} on, bank when you lead by {lead:,} for each die to roll{safe}."
+        )
     elif to_win:
         words.append(f"Bank on reaching {rules.target:,}.")
     if to_win and table.terms.last_turn_ending:

@@ -17,6 +17,10 @@ class Layout:
         return self.root / "site"
 
     @property
+    def front_page(self) -> Path:
+        return self.site / "index.html"
+
+    @property
     def work(self) -> Path:
         """What only the workflow reads."""
         return self.root / "work"
@@ -39,3 +43,7 @@ class Layout:
 
     def stamp(self, step: str) -> Path:
         return self.work / "stamps" / step
+
+
+def layout_for(quick: bool) -> Layout:
+    return Layout(Path("results", "quick") if quick else Path("results"))

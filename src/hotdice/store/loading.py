@@ -36,7 +36,9 @@ def build_database(
             raise _explained(error, path, files) from None
         finally:
             Path(f"{temporary}.wal").unlink(missing_ok=True)
-        Path(f"{path}.wal").unlink(missing_ok=True)  # A crashed writer's log fits only the old file.
+        Path(f"{path}.wal").unlink(
+            missing_ok=True
+        )  # A crashed writer's log fits only the old file.
 
 
 def _create(connection: duckdb.DuckDBPyConnection, table: str, files: Sequence[Path]) -> None:
@@ -48,7 +50,9 @@ def _create(connection: duckdb.DuckDBPyConnection, table: str, files: Sequence[P
         connection.execute(f'COMMENT ON COLUMN {table}."{name}" IS $${meaning}$$')
     # Summing merges shards, and sorting makes the tables the same whatever the jobs' order.
     keys = ", ".join(f'"{name}"' for name in columns if name != "games")
-    selected, grouped = (f"{keys}, sum(games)", "GROUP BY ALL") if "games" in columns else (keys, "")
+    selected, grouped = (
+        (f"{keys}, sum(games)", "GROUP BY ALL") if "games" in columns else (keys, "")
+    )
     if files:
         connection.execute(
             f"INSERT INTO {table} SELECT {selected} FROM read_parquet($files) {grouped} ORDER BY ALL",

@@ -12,8 +12,6 @@ from hotdice.store.layout import Layout
 from hotdice.store.parquet import refuse_unknown_format
 
 
-
-
 class DamagedError(HotdiceError):
     pass
 
@@ -30,7 +28,9 @@ class Queries:
             relation = self.connection.sql(query, params=used or None)
             return pl.DataFrame() if relation is None else pl.DataFrame(relation)
         except duckdb.Error as error:
-            raise HotdiceError(f"the query failed: {str(error).split('LINE ')[0].strip()}") from None
+            raise HotdiceError(
+                f"the query failed: {str(error).split('LINE ')[0].strip()}"
+            ) from None
 
 
 class Database:
@@ -52,7 +52,9 @@ class Database:
                     f"{self.path} is open for writing in another program. Close it there, or open "
                     "it read-only, and try again."
                 ) from None
-            raise DamagedError(f"{self.path} is damaged. Run `hotdice build` to remake it.") from None
+            raise DamagedError(
+                f"{self.path} is damaged. Run `hotdice build` to remake it."
+            ) from None
         with connection:
             try:
                 formats = connection.sql("SELECT DISTINCT format FROM provenance").fetchall()

@@ -39,6 +39,8 @@ def reference() -> str:
     """The schema as Markdown, for the docs and the site."""
     return "\n".join(
         f"### {name}\n\n{table.about}\n\n| column | type | meaning |\n|---|---|---|\n"
-        + "".join(f"| `{c}` | {kind} | {meaning} |\n" for c, (kind, meaning) in table.columns.items())
+        + "".join(
+            f"| `{c}` | {kind} | {meaning} |\n" for c, (kind, meaning) in table.columns.items()
+        )
         for name, table in tables().items()
     )

@@ -1,0 +1,13 @@
+title: Greed for three to five
+question: >-
+  Beyond the solver's reach, which strategy does best against a table of strong players, and what is
+  each seat worth?
+games: greed
+players: [3, 4, 5]
+opponent: duel-the-leader:handicap=0
+strategies:
+  - duel-the-leader: {handicap: [0, 15]}
+  - watch-the-scores
+  - optimal-points
+n: 10,000
+seed: 2023

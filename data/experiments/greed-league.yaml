@@ -1,0 +1,19 @@
+title: The league of Greed
+question: Which strategy wins the race for two?
+games: greed
+players: 2
+league: true
+strategies:
+  - optimal-win
+  - optimal-points
+  - watch-the-scores: {points: 10/35/200, die: 7}
+  - chase: {base: 18}
+  - leave-combos: {points: 10/35/200, die: 7}
+  - bank-by-dice: {points: 10/35/200}
+  - bank-at: {points: 18}
+  - bank-after: {rolls: 2}
+  - hot-hand
+  - gamblers-fallacy
+  - never-bank
+n: 50,000
+seed: 2023

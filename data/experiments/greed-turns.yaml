@@ -1,0 +1,16 @@
+title: One turn of Greed
+question: When should you stop, and what should you keep?
+games: greed
+strategies:
+  - optimal-points
+  - never-bank
+  - bank-at: {points: {from: 1, to: 60}}
+  - bank-after: {rolls: {from: 1, to: 10}}
+  - bank-by-dice: {points: 10/35/200}
+  - leave-combos: {points: 10/35/200, die: 7}
+  - hot-hand: {points: 10/35/200}
+  - gamblers-fallacy: {points: 10/35/200}
+positions:
+  - {roll: 3-5-5-5}
+n: 200,000
+seed: 2023

@@ -1,0 +1,13 @@
+title: Threes at a full table
+question: What does each simple strategy lose against perfect opponents as the table grows?
+games: threes
+players: [3, 4, 5]
+strategies:
+  - optimal-win
+  - optimal-points
+  - beat-the-score: {values: 2/1/0, room: 2}
+  - memory-aid
+  - keep-value
+  - keep-best
+n: 20,000
+seed: 2012

@@ -1,0 +1,1 @@
+"""From the result tables to findings: checks, verdicts, rankings and distributions."""
