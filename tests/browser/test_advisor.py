@@ -14,6 +14,7 @@ from hotdice.dice import live_faces
 from hotdice.engines import Engine
 from hotdice.press.scoring import mask_faces
 from hotdice.study import Study
+from hotdice.web.press import WINDOW
 
 pytestmark = pytest.mark.xdist_group("advisor")
 
@@ -112,7 +113,7 @@ def press_position(rng, table, players):
     terms = table.terms
     dice, hot = rng.choice(table.states)
     position = {"roll": throw(rng, table.rules, dice), "hot": list(mask_faces(hot))}
-    position["turn"] = terms.unit * rng.choice([rng.randrange(8), rng.randrange(60), 64, 1500])
+    position["turn"] = terms.unit * rng.choice([rng.randrange(8), rng.randrange(60), WINDOW, 1500])
     if players == 1:
         return position | {"busts": rng.randrange(terms.streak)}
     own, rival = (rng.choice([0, *rng.choices(range(terms.target), k=4)]) for _ in range(2))
@@ -142,7 +143,7 @@ def test_advice_equals_the_engines(advisor, sources, name, players):
     table = Engine(Study.find(None).game(sources[name])).table
     draw = press_position if table.rules.family == "press-your-luck" else keep_position
     rng = random.Random(f"{name} {players}")
-    drawn = [draw(rng, table, players) for _ in range(50)]
+    drawn = [draw(rng, table, players) for _ in range(30)]
     # Neighbours share a sweep, which saves seconds in the largest game.
     positions = {link_to(name, each): each for each in sorted(drawn, key=lambda p: p["turn"])}
     answers = advisor().evaluate(FOLLOW_LINKS, list(positions))

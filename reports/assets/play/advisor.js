@@ -73,7 +73,10 @@
 
   async function answer(news = "") {
     const question = ++asked;
-    const slow = setTimeout(() => question === asked && fill(verdict, el("p", {}, "Working it out…")), 150);
+    const slow = setTimeout(
+      () => question === asked && fill(verdict, el("p", {}, "Working it out…")),
+      150,
+    );
     root.ariaBusy = "true";
     fill(ranking);
     try {
@@ -95,7 +98,8 @@
   }
 
   const toWin = () => position.players > 1;
-  const worth = (value) => (toWin() ? dom.percent(value) : dom.decimal(value, 2));
+  const digits = () => (game.unit >= 10 ? 0 : 2);
+  const worth = (value) => (toWin() ? dom.percent(value) : dom.decimal(value, digits()));
   const measure = () => (toWin() ? "Chance to win" : game.family.words.mean);
 
   function show({ plays, after }) {
@@ -103,28 +107,52 @@
     if (!plays.length) {
       const detail = toWin() && `${measure()}: ${worth(after)}.`;
       fill(verdict, el("p.play-headline", {}, "Bust: nothing scores."), el("p", {}, detail));
-      fill(ranking, button(".play-primary", "next", () => endTurn(null), {}, "Next turn"));
+      fill(
+        ranking,
+        button(".play-primary", "next", () => endTurn(null), {}, "Next turn"),
+      );
       return;
     }
-    fill(verdict,
+    fill(
+      verdict,
       el("p.play-headline", {}, "Best: ", dom.phrase(game, position, plays[0])),
-      el("p", {}, `${measure()}: ${worth(after)}.`, lastTurn));
+      el("p", {}, `${measure()}: ${worth(after)}.`, lastTurn),
+    );
     const rows = plays.map((play, rank) => row(play, Math.abs(after - play.value), rank));
-    const showAll = button("", "all", () => {
-      for (const each of rows) each.hidden = false;
-      rows[SHOWN].querySelector("button").focus();
-      showAll.remove();
-    }, {}, `Show all ${plays.length} plays`);
-    const headings = ["Keep", "Then", measure(), "Cost"].map((text) => el("th", { scope: "col" }, text));
-    fill(ranking,
-      el("table.play-plays", { "aria-label": "Every legal play, best first" },
-        el("thead", {}, el("tr", {}, headings)), el("tbody", {}, rows)),
+    const showAll = button(
+      "",
+      "all",
+      () => {
+        for (const each of rows) each.hidden = false;
+        rows[SHOWN].querySelector("button").focus();
+        showAll.remove();
+      },
+      {},
+      `Show all ${plays.length} plays`,
+    );
+    const headings = ["Keep", "Then", measure(), "Cost"].map((text) =>
+      el("th", { scope: "col" }, text),
+    );
+    fill(
+      ranking,
+      el(
+        "table.play-plays",
+        { "aria-label": "Every legal play, best first" },
+        el("thead", {}, el("tr", {}, headings)),
+        el("tbody", {}, rows),
+      ),
       plays.length > SHOWN && showAll,
-      el("p.play-muted", {},
+      el(
+        "p.play-muted",
+        {},
         "Tap a play’s button to go on from it. Every figure assumes best play afterwards",
         toWin() ? " by everybody, and costs are in percentage points. " : ". ",
-        game.family.bustCounts(game) > 1 && "A bust is also charged for bringing the penalty nearer. ",
-        el("a", { href: link.toPosition(game, position) }, "Link to this position"), "."));
+        game.family.bustCounts(game) > 1 &&
+          "A bust is also charged for bringing the penalty nearer. ",
+        el("a", { href: link.toPosition(game, position) }, "Link to this position"),
+        ".",
+      ),
+    );
   }
 
   function row(play, cost, rank) {
@@ -132,17 +160,33 @@
     const text = dom.action(game, position, play);
     const data = { "data-keep": play.keep, "data-action": play.action, "data-value": play.value };
     const named = { "aria-label": `Keep ${play.keep.join(", ")}. ${text}` };
-    return el(isBest ? "tr.play-best" : "tr", { ...data, hidden: rank >= SHOWN },
-      el("td", {}, dom.dice(play.keep), " ", el("small.play-muted", {}, `+${dom.decimal(play.points)}`.replace("+−", "−"))),
-      el("td", {}, button("", `play-${rank}`, () => take(play), named, text)),
+    return el(
+      isBest ? "tr.play-best" : "tr",
+      { ...data, hidden: rank >= SHOWN },
+      el(
+        "td",
+        {},
+        dom.dice(play.keep),
+        " ",
+        el("small.play-muted", {}, play.points >= 0 && "+", dom.decimal(play.points)),
+      ),
+      el(
+        "td",
+        {},
+        button("", `play-${rank}`, () => take(play), named, text),
+      ),
       el("td", {}, worth(play.value)),
-      el("td", {}, isBest ? "Best" : toWin() ? dom.chanceCost(cost) : dom.small(cost)));
+      el("td", {}, isBest ? "Best" : toWin() ? dom.chanceCost(cost) : dom.cost(cost, digits())),
+    );
   }
 
   function take(play) {
     const turn = position.turn + play.points;
     if (play.action === "bank") return endTurn(turn);
-    goOn({ turn, dice: play.dice, hot: play.hot, roll: [] }, `The turn stands at ${dom.decimal(turn)}.`);
+    goOn(
+      { turn, dice: play.dice, hot: play.hot, roll: [] },
+      `The turn stands at ${dom.decimal(turn)}.`,
+    );
   }
 
   function endTurn(points) {

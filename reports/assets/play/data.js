@@ -42,7 +42,10 @@ window.Hotdice = (() => {
   }
 
   const sorted = (numbers) => [...numbers].sort((a, b) => a - b);
-  const letters = (faces) => sorted(faces).map((face) => face.toString(36)).join("");
+  const letters = (faces) =>
+    sorted(faces)
+      .map((face) => face.toString(36))
+      .join("");
   const faces = (text) => [...text].map((letter) => parseInt(letter, 36));
   const range = (length, first = 0) => Array.from({ length }, (_, i) => first + i);
   const liveFaces = (game) => range(game.chances.length, 1).filter((f) => game.chances[f - 1]);

@@ -35,9 +35,15 @@ Hotdice.dom = (() => {
 
   /** `choices` is pairs of a value and its label. */
   function select(label, key, choices, chosen, change) {
-    const options = choices.map(([value, text]) => el("option", { value, selected: value === chosen }, text));
+    const options = choices.map(([value, text]) =>
+      el("option", { value, selected: value === chosen }, text),
+    );
     const onchange = (event) => change(choices[event.target.selectedIndex][0]);
-    return field(label, key, el("select", { id: `play-${key}`, "data-key": key, onchange }, options));
+    return field(
+      label,
+      key,
+      el("select", { id: `play-${key}`, "data-key": key, onchange }, options),
+    );
   }
 
   const field = (label, key, control) =>
@@ -53,15 +59,24 @@ Hotdice.dom = (() => {
     const waiting = [...kept];
     const drawn = faces.map((face) => {
       const at = waiting.indexOf(face);
-      return at < 0 ? el("span.play-left", {}, die(face)) : (waiting.splice(at, 1), die(face));
+      if (at < 0) return el("span.play-left", {}, die(face));
+      waiting.splice(at, 1);
+      return die(face);
     });
     return el("span.play-dice", {}, drawn);
   }
 
   const rules = (game) =>
-    el("details.play-rules", {},
+    el(
+      "details.play-rules",
+      {},
       el("summary", {}, `The rules of ${game.name}`),
-      el("ul", {}, game.rules.map((rule) => el("li", {}, rule))));
+      el(
+        "ul",
+        {},
+        game.rules.map((rule) => el("li", {}, rule)),
+      ),
+    );
 
   /** A problem's message. Anything else is a bug, and is thrown on. */
   function problem(error, lead = "") {
@@ -83,8 +98,10 @@ Hotdice.dom = (() => {
     return `${decimal(100 * chance, 1)}%`;
   }
 
-  const small = (amount) => (amount < 0.005 ? "<0.01" : decimal(amount, 2));
-  const chanceCost = (cost) => `${small(100 * cost)}%`;
+  /** Never rounds a cost down to nothing. */
+  const cost = (amount, digits) =>
+    amount < 10 ** -digits ? `<${decimal(10 ** -digits, digits)}` : decimal(amount, digits);
+  const chanceCost = (chance) => `${cost(100 * chance, 2)}%`;
   const countDice = (count) => (count === 1 ? "1 die" : `${count} dice`);
 
   const action = (game, position, play) =>
@@ -93,11 +110,31 @@ Hotdice.dom = (() => {
       : `${game.family.words.bank} ${decimal(position.turn + play.points)}`;
 
   /** As in "keep ⚄⚄, roll 2 dice". */
-  const phrase = (game, position, play) =>
-    ["keep ", dice(play.keep), `, ${action(game, position, play).toLowerCase()}`];
+  const phrase = (game, position, play) => [
+    "keep ",
+    dice(play.keep),
+    `, ${action(game, position, play).toLowerCase()}`,
+  ];
 
   return {
-    NEGLIGIBLE, BAD_LINK, el, fill, focus, button, select, field, die, dice, rules, problem,
-    decimal, percent, small, chanceCost, countDice, action, phrase,
+    NEGLIGIBLE,
+    BAD_LINK,
+    el,
+    fill,
+    focus,
+    button,
+    select,
+    field,
+    die,
+    dice,
+    rules,
+    problem,
+    decimal,
+    percent,
+    cost,
+    chanceCost,
+    countDice,
+    action,
+    phrase,
   };
 })();

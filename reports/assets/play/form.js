@@ -9,18 +9,22 @@ Hotdice.form = (() => {
   function situation(game, position, { chooseGame, edit, type }) {
     const { family } = game;
     const games = Hotdice.games.map((each) => [each.id, each.name]);
-    const aims = [[1, "Best average"], ...game.players.map((n) => [n, `Win, ${n} players`])];
+    const aims = [[1, "Points"], ...game.players.map((n) => [n, `${n}-player win`])];
     const aim = (players) => edit({ players, scores: family.startingScores(players) });
     const counts = family.diceCounts(game).map((count) => [count, countDice(count)]);
     const busts = range(family.bustCounts(game)).map((count) => [count, count]);
     return [
-      el("div.play-fields", {},
+      el(
+        "div.play-fields",
+        {},
         select("Game", "game", games, game.id, chooseGame),
         select("Aim", "players", aims, position.players, aim),
         position.players > 1 && scoreFields(game, position, edit, type),
-        busts.length > 1 && select("Busts in a row", "busts", busts, position.busts, (n) => edit({ busts: n })),
+        busts.length > 1 &&
+          select("Busts in a row", "busts", busts, position.busts, (n) => edit({ busts: n })),
         number(game, family.words.turn, "turn", position.turn, (turn) => type({ turn })),
-        select("Dice rolled", "dice", counts, position.dice, (dice) => edit({ dice, roll: [] }))),
+        select("Dice rolled", "dice", counts, position.dice, (dice) => edit({ dice, roll: [] })),
+      ),
       hotFaces(game, position, edit),
     ];
   }
@@ -62,13 +66,21 @@ Hotdice.form = (() => {
   function hotFaces(game, { hot }, edit) {
     const toggle = (face) => {
       const isHot = hot.includes(face);
-      const flip = () => edit({ hot: isHot ? hot.filter((f) => f !== face) : sorted([...hot, face]) });
+      const flip = () =>
+        edit({ hot: isHot ? hot.filter((f) => f !== face) : sorted([...hot, face]) });
       const state = { "aria-pressed": String(isHot), "aria-label": `${face} is hot` };
       return button(".play-die", `hot-${face}`, flip, state, die(face));
     };
     const toggles = game.family.hotFaces(game).map(toggle);
-    return toggles.length > 0 &&
-      el("fieldset.play-hot", {}, el("legend", {}, "Hot before this roll"), el("div.play-pad", {}, toggles));
+    return (
+      toggles.length > 0 &&
+      el(
+        "fieldset.play-hot",
+        {},
+        el("legend", {}, "Hot before this roll"),
+        el("div.play-pad", {}, toggles),
+      )
+    );
   }
 
   function roll(game, position, { edit }) {
@@ -77,20 +89,40 @@ Hotdice.form = (() => {
     const remove = (at) => edit({ roll: roll.filter((_, other) => other !== at) }, "face-first");
     const slots = range(dice).map((at) =>
       at < roll.length
-        ? button(".play-die", `rolled-${at}`, () => remove(at), { "aria-label": `Remove ${roll[at]}` }, die(roll[at]))
-        : el("span.play-slot", {}));
+        ? button(
+            ".play-die",
+            `rolled-${at}`,
+            () => remove(at),
+            { "aria-label": `Remove ${roll[at]}` },
+            die(roll[at]),
+          )
+        : el("span.play-slot", {}),
+    );
     const pad = liveFaces(game).map((face, at) =>
-      button(".play-die", `face-${at ? face : "first"}`, () => add(face), { "aria-label": `Add ${face}` }, die(face)));
+      button(
+        ".play-die",
+        `face-${at ? face : "first"}`,
+        () => add(face),
+        { "aria-label": `Add ${face}` },
+        die(face),
+      ),
+    );
     function onkeydown(event) {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.key === "Backspace") remove(roll.length - 1);
       else if (liveFaces(game).map(String).includes(event.key)) add(Number(event.key));
     }
-    return el("fieldset.play-roll", { onkeydown },
+    return el(
+      "fieldset.play-roll",
+      { onkeydown },
       el("legend", {}, "Tap in the roll"),
       el("div.play-pad", {}, pad),
-      el("div.play-tray", {}, slots));
+      el("div.play-tray", {}, slots),
+    );
   }
 
-  return (game, position, handlers) => [situation(game, position, handlers), roll(game, position, handlers)];
+  return (game, position, handlers) => [
+    situation(game, position, handlers),
+    roll(game, position, handlers),
+  ];
 })();

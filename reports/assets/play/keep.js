@@ -11,7 +11,9 @@ Hotdice.families["keep-and-reroll"] = (() => {
   function checkShape(game, { hot, scores, players, busts }) {
     if (hot.length || busts) throw new Problem("This game has no hot faces and no busts.");
     if (scores.length >= players) {
-      throw new Problem(`The scores are those of earlier seats, so they need players=${scores.length + 1} or more.`);
+      throw new Problem(
+        `The scores are those of earlier seats, so they need players=${scores.length + 1} or more.`,
+      );
     }
   }
 
@@ -31,7 +33,8 @@ Hotdice.families["keep-and-reroll"] = (() => {
     }
   }
 
-  const isBetter = (a, b) => (Math.abs(a.value - b.value) > EQUAL ? a.value > b.value : a.mean > b.mean);
+  const isBetter = (a, b) =>
+    Math.abs(a.value - b.value) > EQUAL ? a.value > b.value : a.mean > b.mean;
 
   /** By dice left and points kept: the chance to win, and the mean score signed so more is better. */
   function sweep(game, menu, payoff) {
@@ -59,7 +62,10 @@ Hotdice.families["keep-and-reroll"] = (() => {
   async function plan(game, { players, scores }) {
     if (players === 1) {
       const expected = (dice, points) => points + game.means[dice];
-      return (dice, points) => ({ value: expected(dice, points), mean: game.sign * expected(dice, points) });
+      return (dice, points) => ({
+        value: expected(dice, points),
+        mean: game.sign * expected(dice, points),
+      });
     }
     const board = `${scores.length}/${[...scores].sort((a, b) => game.sign * (b - a))}`;
     const [{ menu }, payoff] = await Promise.all([
@@ -72,11 +78,21 @@ Hotdice.families["keep-and-reroll"] = (() => {
   /** Every legal play, best first, and the position's worth before the roll and after it. */
   async function advise(game, position) {
     const { dice, roll, turn, players } = position;
-    const [keeps, worth] = await Promise.all([game.lookUp("rolls", letters(roll)), plan(game, position)]);
+    const [keeps, worth] = await Promise.all([
+      game.lookUp("rolls", letters(roll)),
+      plan(game, position),
+    ]);
     const plays = keeps.map(([kept, points]) => {
       const left = dice - kept.length;
       const action = left ? "roll" : "bank";
-      return { keep: faces(kept), points, dice: left, hot: [], action, ...worth(left, turn + points) };
+      return {
+        keep: faces(kept),
+        points,
+        dice: left,
+        hot: [],
+        action,
+        ...worth(left, turn + points),
+      };
     });
     const chance = (play) => (players > 1 ? play.value.toFixed(13) : 0);
     plays.sort((a, b) => chance(b) - chance(a) || b.mean.toFixed(10) - a.mean.toFixed(10));
@@ -93,11 +109,13 @@ Hotdice.families["keep-and-reroll"] = (() => {
     const all = [points, ...scores];
     const best = Math.max(...all.map((score) => game.sign * score));
     const shares = all.map((score) => Number(game.sign * score === best));
-    return shares.filter(Boolean).length > 1 ? { scores: all, tied: true } : { scores: all, shares };
+    return shares.filter(Boolean).length > 1
+      ? { scores: all, tied: true }
+      : { scores: all, shares };
   }
 
   const simple = {
-    describe: () => "It plays for the best average score, and ignores yours.",
+    describe: () => "Your opponent plays for the best average score, and ignores yours.",
     choose(game, position, plays) {
       const merit = (play) => game.sign * (play.points + game.means[play.dice]);
       return [...plays].sort((a, b) => merit(b) - merit(a) || a.dice - b.dice)[0];

@@ -25,7 +25,11 @@ Hotdice.link = (() => {
   }
 
   function game(found, games) {
-    const id = choice(found, "game", games.map((each) => each.id));
+    const id = choice(
+      found,
+      "game",
+      games.map((each) => each.id),
+    );
     return games.find((each) => each.id === id);
   }
 
@@ -44,8 +48,9 @@ Hotdice.link = (() => {
 
   function faces(found, key, game) {
     const text = found.get(key)?.trim() ?? "";
-    const words = /^\d+$/.test(text) && game.chances.length < 10 ? [...text] : text.split(/[\s,–-]+/);
     if (!text) return [];
+    const runTogether = /^\d+$/.test(text) && game.chances.length < 10;
+    const words = runTogether ? [...text] : text.split(/[\s,–-]+/);
     const wrong = words.find((word) => !liveFaces(game).map(String).includes(word));
     if (wrong === undefined) return words.map(Number);
     throw new Problem(`These dice cannot show “${wrong}”. Write faces as in ${key}=1,2,2.`);

@@ -39,7 +39,15 @@ Hotdice.Match = (() => {
 
     #beginTurn(mover, scores, news) {
       this.mover = mover;
-      this.position = { dice: this.game.dice, roll: [], turn: 0, hot: [], scores, players: 2, busts: 0 };
+      this.position = {
+        dice: this.game.dice,
+        roll: [],
+        turn: 0,
+        hot: [],
+        scores,
+        players: 2,
+        busts: 0,
+      };
       this.turns.push({ mover, rolls: [], news });
       const known = this.game.family.cumulative ? scores : [null, scores[0] ?? null];
       this.#noteScores(known);
@@ -86,7 +94,10 @@ Hotdice.Match = (() => {
         const first = this.random() < 0.5 ? YOU : OPPONENT;
         this.tosses.push(first);
         const who = first === YOU ? "you go" : "your opponent goes";
-        this.#beginRound(first, `A tie on ${scores[0]}, so you both play again. By lot, ${who} first.`);
+        this.#beginRound(
+          first,
+          `A tie on ${scores[0]}, so you both play again. By lot, ${who} first.`,
+        );
       } else this.#beginTurn(1 - this.mover, scores);
     }
 
@@ -125,7 +136,9 @@ Hotdice.Match = (() => {
       const parts = { start, you: 0, opponent: 0, luck: 0 };
       for (const { mover, before, after, play } of this.rolls) {
         parts.luck += yours(mover, after) - yours(mover, before);
-        if (play) parts[mover === YOU ? "you" : "opponent"] += yours(mover, play.value) - yours(mover, after);
+        if (play)
+          parts[mover === YOU ? "you" : "opponent"] +=
+            yours(mover, play.value) - yours(mover, after);
       }
       // A tie is worth a half to each, until lots are drawn for the seats.
       const firstSeat = this.rolls[0].before;

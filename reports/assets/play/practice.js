@@ -4,8 +4,14 @@
 (() => {
   const { link, dom, letters, Match } = Hotdice;
   const { el, fill, button } = dom;
-  const OPPONENTS = [["perfect", "Perfect player"], ["simple", "Simple player"]];
-  const STARTERS = [["you", "You"], ["opponent", "Opponent"]];
+  const OPPONENTS = [
+    ["perfect", "Perfect player"],
+    ["simple", "Simple player"],
+  ];
+  const STARTERS = [
+    ["you", "You"],
+    ["opponent", "Opponent"],
+  ];
   const games = Hotdice.games.filter((game) => game.players.includes(2));
 
   const notice = el("div", { role: "alert" });
@@ -27,7 +33,12 @@
   const newSeed = () => 1 + Math.floor(Math.random() * 999_999);
 
   function readSettings(found) {
-    const choice = (key, pairs) => link.choice(found, key, pairs.map(([value]) => value));
+    const choice = (key, pairs) =>
+      link.choice(
+        found,
+        key,
+        pairs.map(([value]) => value),
+      );
     return {
       game: link.game(found, games).id,
       opponent: choice("opponent", OPPONENTS),
@@ -86,7 +97,8 @@
     if (moveFocus) hand.querySelector("button").focus();
   }
 
-  const retry = () => (match?.game.id === settings.game ? attempt(() => match.runOn()) : start({}, true));
+  const retry = () =>
+    match?.game.id === settings.game ? attempt(() => match.runOn()) : start({}, true);
 
   function drawOptions() {
     const restart = (key) => (value) => start({ [key]: value, seed: newSeed() });
@@ -95,22 +107,61 @@
       drawHint();
     };
     const { game } = match;
-    fill(options,
-      el("div.play-fields", {},
-        dom.select("Game", "game", games.map((each) => [each.id, each.name]), game.id, restart("game")),
+    fill(
+      options,
+      el(
+        "div.play-fields",
+        {},
+        dom.select(
+          "Game",
+          "game",
+          games.map((each) => [each.id, each.name]),
+          game.id,
+          restart("game"),
+        ),
         dom.select("Against", "opponent", OPPONENTS, settings.opponent, restart("opponent")),
         dom.select("First to roll", "first", STARTERS, settings.first, restart("first")),
-        dom.select("Hints", "hints", [["off", "Off"], ["on", "On"]], settings.hints, hints)),
-      el("p.play-muted", {}, settings.opponent === "simple"
-        ? game.family.simple.describe(game)
-        : "It always takes the play with the best chance to win."));
+        dom.select(
+          "Hints",
+          "hints",
+          [
+            ["off", "Off"],
+            ["on", "On"],
+          ],
+          settings.hints,
+          hints,
+        ),
+      ),
+      el(
+        "p.play-muted",
+        {},
+        settings.opponent === "simple"
+          ? game.family.simple.describe(game)
+          : "Your opponent always takes the play with the best chance to win.",
+      ),
+    );
   }
 
   function draw() {
     const over = match.share !== null;
-    fill(board, ["You", "Opponent"].map((name, player) =>
-      el("p", {}, el("span", {}, name), " ", el("strong", {}, match.scores[player] === null ? "–" : dom.decimal(match.scores[player])))));
-    fill(story, match.pending ? prompt() : [recentTurns(), el("p.play-headline", {}, over ? outcome() : invitation())]);
+    fill(
+      board,
+      ["You", "Opponent"].map((name, player) =>
+        el(
+          "p",
+          {},
+          el("span", {}, name),
+          " ",
+          el("strong", {}, match.scores[player] === null ? "–" : dom.decimal(match.scores[player])),
+        ),
+      ),
+    );
+    fill(
+      story,
+      match.pending
+        ? prompt()
+        : [recentTurns(), el("p.play-headline", {}, over ? outcome() : invitation())],
+    );
     fill(review, over && Hotdice.review(match));
     drawHand();
   }
@@ -131,10 +182,15 @@
     const { game, position } = match;
     return [
       game.family.isLastTurn(game, position) && el("p", {}, invitation()),
-      el("p", {}, `${game.family.words.turn}: `, el("strong", {}, dom.decimal(position.turn)), ". ",
+      el(
+        "p",
+        {},
+        `${game.family.words.turn}: `,
+        el("strong", {}, dom.decimal(position.turn)),
+        ". ",
         position.hot.length > 0 && ["Hot: ", dom.dice(position.hot), ". "],
-        el("span.play-spoken", {}, `You rolled ${position.roll.join(", ")}. `),
-        "Tap the dice to keep."),
+        el("span.play-spoken", {}, `You rolled ${position.roll.join(", ")}.`),
+      ),
     ];
   }
 
@@ -143,15 +199,28 @@
     const last = match.turns.findLastIndex((turn) => turn.mover === Match.YOU && turn.rolls.length);
     return match.turns.slice(Math.max(0, last)).map(({ mover, rolls, news }, at) => [
       (at > 0 || last < 0) && news && el("p", {}, news),
-      rolls.length > 0 && el("div.play-turn", {},
-        el("p", {}, el("strong", {}, mover === Match.YOU ? "You" : "Your opponent"), ` ${ending(rolls.at(-1))}.`),
-        el("p.play-rolls", { "aria-hidden": mover === Match.YOU && rolls.at(-1).play !== null && "true" },
-          rolls.map(({ position, play }) => dom.dice(position.roll, play?.keep ?? [])))),
+      rolls.length > 0 &&
+        el(
+          "div.play-turn",
+          {},
+          el(
+            "p",
+            {},
+            el("strong", {}, mover === Match.YOU ? "You" : "Your opponent"),
+            ` ${ending(rolls.at(-1))}.`,
+          ),
+          el(
+            "p.play-rolls",
+            {},
+            rolls.map(({ position, play }) => dom.dice(position.roll, play?.keep ?? [])),
+          ),
+        ),
     ]);
   }
 
   function ending({ position, play }) {
-    if (!play) return position.turn ? `went bust and lost ${dom.decimal(position.turn)}` : "went bust";
+    if (!play)
+      return position.turn ? `went bust and lost ${dom.decimal(position.turn)}` : "went bust";
     return `${match.game.family.cumulative ? "banked" : "scored"} ${dom.decimal(position.turn + play.points)}`;
   }
 
@@ -159,17 +228,27 @@
     if (match.pending) fill(hand, choices());
     else if (match.share === null) {
       const roll = () => attempt(() => match.roll().then(() => match.runOn()));
-      fill(hand, el("div.play-actions", {}, button(".play-primary", "main", roll, {}, "Roll the dice")));
+      fill(
+        hand,
+        el("div.play-actions", {}, button(".play-primary", "main", roll, {}, "Roll the dice")),
+      );
     } else {
-      fill(hand, el("div.play-actions", {},
-        button(".play-primary", "new", () => start({ seed: newSeed() }, true), {}, "New game"),
-        button("", "again", () => start({}, true), {}, "Same dice again")));
+      fill(
+        hand,
+        el(
+          "div.play-actions",
+          {},
+          button(".play-primary", "new", () => start({ seed: newSeed() }, true), {}, "New game"),
+          button("", "again", () => start({}, true), {}, "Same dice"),
+        ),
+      );
     }
     drawHint();
   }
 
   const pickedFaces = () => [...picked].map((at) => match.position.roll[at]);
-  const pickedPlays = () => match.pending.plays.filter((play) => letters(play.keep) === letters(pickedFaces()));
+  const pickedPlays = () =>
+    match.pending.plays.filter((play) => letters(play.keep) === letters(pickedFaces()));
 
   function choices() {
     const { game, position } = match;
@@ -182,13 +261,16 @@
       return button(".play-die", `die-${at}`, flip, state, dom.die(face));
     });
     // In a fixed order, so that the buttons' places give no hint.
-    const actions = pickedPlays().sort((a, b) => b.action.localeCompare(a.action)).map((play) => {
-      const take = () => attempt(() => {
-        match.take(play);
-        return match.runOn();
+    const actions = pickedPlays()
+      .sort((a, b) => b.action.localeCompare(a.action))
+      .map((play) => {
+        const take = () =>
+          attempt(() => {
+            match.take(play);
+            return match.runOn();
+          });
+        return button(".play-primary", play.action, take, {}, dom.action(game, position, play));
       });
-      return button(".play-primary", play.action, take, {}, dom.action(game, position, play));
-    });
     return [
       el("div.play-pad", { role: "group", "aria-label": "Your roll" }, toggles),
       el("div.play-actions", {}, actions),
@@ -199,13 +281,32 @@
     if (!match.pending) return fill(hint);
     const { position, plays, after } = match.pending;
     const [play] = pickedPlays();
-    const held = play && `These score ${dom.decimal(play.points)}, which makes ${dom.decimal(position.turn + play.points)}.`;
-    fill(hint,
-      el("p.play-muted", {}, held || (picked.size ? "Those dice do not all score." : "Keep at least one die.")),
+    const held =
+      play &&
+      `Worth ${dom.decimal(play.points)}, for ${dom.decimal(position.turn + play.points)} this turn.`;
+    fill(
+      hint,
+      el(
+        "p.play-muted",
+        {},
+        held ||
+          (picked.size ? "Those dice do not all score." : "Tap the dice that you want to keep."),
+      ),
       settings.hints === "on" &&
-        el("p.play-tip", {}, "Hint: ", dom.phrase(match.game, position, plays[0]), `. Chance to win: ${dom.percent(after)}.`));
+        el(
+          "p.play-tip",
+          {},
+          "Hint: ",
+          dom.phrase(match.game, position, plays[0]),
+          `. Chance to win: ${dom.percent(after)}.`,
+        ),
+    );
   }
 
   if (games.length) link.watch(followLink);
-  else fill(root, el("p", {}, "Practice needs a game that is solved for two players, and this site has none."));
+  else
+    fill(
+      root,
+      el("p", {}, "Practice needs a game that is solved for two players, and this site has none."),
+    );
 })();

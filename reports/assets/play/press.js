@@ -73,7 +73,10 @@ Hotdice.families["press-your-luck"] = (() => {
       bust: game.states.map(() => bank(0)),
     });
     if (isLastTurn(game, position)) {
-      return stakes((turn) => (Math.sign(own + turn - rival) + 1) / 2, rival - own + forcedMargin + 2);
+      return stakes(
+        (turn) => (Math.sign(own + turn - rival) + 1) / 2,
+        rival - own + forcedMargin + 2,
+      );
     }
     const short = await game.lookUp("banks", String(rival));
     const caught = (score) => chase[rival ? 0 : 1]?.[score - rival] ?? 0;
@@ -142,7 +145,7 @@ Hotdice.families["press-your-luck"] = (() => {
 
   const simple = {
     describe: (game) =>
-      `It keeps the most points, and banks from ${game.meanTurn * game.unit} or when that could win.`,
+      `Your opponent keeps the most points, and banks from ${game.meanTurn * game.unit} or on reaching the target.`,
     choose(game, position, plays) {
       const [most] = [...plays].sort((a, b) => b.points - a.points || b.dice - a.dice);
       const [own, rival] = position.scores;

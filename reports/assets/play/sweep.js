@@ -1,7 +1,7 @@
 // One press-your-luck turn, solved backwards. With t points and about to roll in state s,
 //
 //     rolled(t, s) = P(bust) bust(s) + Σ P(roll) max over options (p, s') of kept(t + p, s')
-//     kept(t, s)   = max(bank(t), rolled(t, s)), or rolled(t, s) alone where the keep forbids banking
+//     kept(t, s)   = max(bank(t), rolled(t, s)), or rolled(t, s) alone after a `must_roll` keep
 "use strict";
 
 Hotdice.sweep = (() => {

@@ -14,7 +14,7 @@ from hotdice.press.table import Menu, Table, owners, scorer
 from hotdice.web.scripts import letters, rounded, write_script, write_shards
 
 PLAYERS = (2,)
-WINDOW = 64  # turn points that share one sweep
+WINDOW = 128  # turn points that share one sweep
 TOLERANCE = 1e-10  # of a value in points, relative to the most at stake
 
 
