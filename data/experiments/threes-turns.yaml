@@ -10,6 +10,8 @@ strategies:
   - keep-by-dice: {values: [2/1/1/0, 2/1/0/0]}
   - memory-aid: {ties: [keep, roll]}
   - all-or-best
+  - memory-aid:totals=3/5/6/6,ties=roll
+  - reroll-ones: {dice: [3, 3/5]}
 positions:
   - {roll: 3-3-3-2-2}
   - {roll: 3-3-2-2-2}

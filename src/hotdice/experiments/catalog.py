@@ -41,6 +41,7 @@ def catalog(
             }
             for name, e in {trial.id: trial.experiment for trial in trials}.items()
         ],
+        "experiment_games": [{"experiment": trial.id, "game": trial.game.id} for trial in trials],
         "entries": [
             key
             | {

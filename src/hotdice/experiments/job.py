@@ -29,7 +29,9 @@ class Kind(NamedTuple):
 
 _PLAYING = "table points win leader player"
 KINDS = {
-    "catalog": Kind("games experiments entries parameters unsolved sources published_pdf"),
+    "catalog": Kind(
+        "games experiments experiment_games entries parameters unsolved sources published_pdf"
+    ),
     "solve": Kind(
         "solutions odds survival thresholds leaves choices streaks bust_points "
         "stages keeps targets target_keeps",

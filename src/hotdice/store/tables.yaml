@@ -29,6 +29,9 @@ tables:
   experiments:
     about: The experiments of the study.
     columns: {experiment: , title: "text: its title", question: "text: the author's question", seed: "int: its seed", league: "bool: whether it has a round robin"}
+  experiment_games:
+    about: The games that each experiment plays.
+    columns: {experiment: , game: }
   entries:
     about: The strategies that each experiment plays on each game.
     columns: {experiment: , game: , strategy: , name: "text: the strategy's name alone", description: "text: its play in words", place: "int: which of the experiment's listed strategies it comes from"}

@@ -1,0 +1,31 @@
+// The Pandoc template of the PDFs: black on white, so that they copy well.
+#set page(
+  paper: "a4",
+  margin: (x: 1.8cm, top: 1.6cm, bottom: 2.2cm),
+  footer: text(8pt)[Computed by hotdice from the game's rule file.],
+)
+#set text(size: 10.5pt, lang: "en")
+#set par(spacing: 0.75em)
+#show heading: set block(above: 1.1em, below: 0.6em)
+#show heading: set text(12.5pt)
+#show figure: set block(breakable: true)
+#set table(inset: (x: 7pt, y: 4pt), stroke: (_, y) => (bottom: if y == 0 { 0.8pt } else { 0.3pt + gray }))
+#show table.cell.where(y: 0): strong
+
+#let pips = ((4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8))
+#let die(face) = box(inset: (x: 0.06em), baseline: 0.25em, box(
+  width: 1.2em, height: 1.2em, radius: 0.2em, stroke: 0.6pt,
+  if face > 6 { align(center + horizon, text(0.7em, str(face))) } else {
+    for pip in pips.at(face - 1) {
+      let (column, row) = (calc.rem(pip, 3), calc.quo(pip, 3))
+      place(top + left, dx: 0.17em + 0.32em * column, dy: 0.17em + 0.32em * row, circle(radius: 0.11em, fill: black))
+    }
+  },
+))
+#let answer-lines(count) = for _ in range(count) { v(0.9em); line(length: 100%, stroke: 0.3pt + gray) }
+
+#text(20pt, weight: "bold")[$title$]
+#v(-0.4em)
+#line(length: 100%, stroke: 1.2pt)
+
+$body$

@@ -1,0 +1,66 @@
+"""A frame as an HTML table."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+from markupsafe import Markup
+
+from hotdice.report import text
+
+_FIGURES = ("num", "pct", "pp", "tiny", "figure")
+
+
+def html_table(frame: pl.DataFrame, columns: Sequence[str], label: str) -> str:
+    """A column is "Heading" or "Heading|style", in the frame's order; "" leaves one out.
+
+    The styles are num, pct and pp, each with its digits (as in pct1), and tiny, figure, dice,
+    strategy, verdict and prose.
+    """
+    shown = [
+        (index, *_heading_and_style(column, frame.dtypes[index]))
+        for index, column in enumerate(columns or frame.columns)
+        if column
+    ]
+    head = "".join(f'<th scope="col"{_class(s)}>{text.as_html(h)}</th>' for _, h, s in shown)
+    body = "".join(
+        "<tr>" + "".join(f"<td{_class(s)}>{_cell(row[i], s)}</td>" for i, _, s in shown) + "</tr>"
+        for row in frame.iter_rows()
+    )
+    whole = " whole" if frame.height <= 32 else ""
+    return (
+        f'<div class="table-wrap{whole}" tabindex="0" role="group" aria-label="{text.as_html(label)}">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def _heading_and_style(column: str, kind: pl.DataType) -> tuple[str, str]:
+    heading, bar, style = column.rpartition("|")
+    return (
+        (heading, style)
+        if bar
+        else (column, "num4" if kind.is_float() else "num" if kind.is_numeric() else "")
+    )
+
+
+def _class(style: str) -> str:
+    name = (
+        "number" if style.startswith(_FIGURES) else style if style in ("prose", "strategy") else ""
+    )
+    return f' class="{name}"' if name else ""
+
+
+def _cell(value: Any, style: str) -> Markup:
+    if value is None:
+        return Markup("–")
+    if figure := re.fullmatch(r"(num|pct|pp)(\d*)", style):
+        return Markup(text.FILTERS[figure[1]](value, int(figure[2] or 0)))
+    if style in ("dice", "tiny"):
+        return Markup(text.FILTERS[style](value))
+    escaped = text.as_html(value)
+    if style == "strategy":  # A long label may break after its name and between parameters.
+        return Markup("<code>" + re.sub("([:,])", r"\1<wbr>", escaped) + "</code>")
+    if style == "verdict":
+        return Markup(f'<span class="tag {escaped.split()[0]}">{escaped}</span>')
+    return escaped
