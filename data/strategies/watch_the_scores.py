@@ -14,7 +14,7 @@ def wants_to_bank(turn: Turn, points: tuple[int, ...], chase: int, sprint: int, 
         return lead == 0 or (
             turn.dice <= len(points) and total - turn.best_rival >= lead * turn.dice
         )
-    elif turn.players > 1 and turn.best_rival > turn.target - sprint:
+    elif turn.players > 1 and max(turn.score, turn.best_rival) > turn.target - sprint:
         return False
     behind = (turn.best_rival - turn.score) * 10 / turn.target
     return turn.points >= limit_for(turn.dice, points) * max(0.1, 1 + behind * chase / 100)
@@ -37,6 +37,6 @@ def watch_the_scores(
     turn: Turn, points: tuple[int, ...] = POINTS, chase: int = 5, sprint: int = 0, lead: int = 0
 ) -> bool:
     """Play as leave-combos, with limits `chase` percent higher for each tenth of the target that
-    you are behind, and lower when ahead. Once a rival is less than `sprint` from the target, do
+    you are behind, and lower when ahead. Once anybody is less than `sprint` from the target, do
     not bank short of it. Past the target, bank with a lead of `lead` for each die to roll."""
     return wants_to_bank(turn, points, chase, sprint, lead)

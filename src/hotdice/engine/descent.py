@@ -5,23 +5,26 @@ from functools import cache
 
 Point = tuple[int, ...]
 
+WORTHWHILE = 2e-5  # A smaller gain is not chased, which keeps the search off long plateaus.
+
 
 def descend(
     loss: Callable[[Point], float], start: Sequence[int], steps: Sequence[int], least: int
 ) -> Point:
-    """Move one number at a time while that helps, with steps that halve down to 1."""
+    """Move one number at a time while that helps, with steps that halve three times."""
     loss, best, sizes = cache(loss), tuple(start), list(steps)
+    finest = [max(1, step // 8) for step in steps]
     while True:
         before = best
         for index, size in enumerate(sizes):
             for step in (size, -size):
                 while (moved := _with(best, index, best[index] + step))[index] >= least:
-                    if loss(moved) >= loss(best) - 1e-9:
+                    if loss(moved) >= loss(best) - WORTHWHILE:
                         break
                     best = moved
-        if max(sizes, default=1) == 1 and best == before:
+        if sizes == finest and best == before:
             return best
-        sizes = [max(1, size // 2) for size in sizes]
+        sizes = [max(least_size, size // 2) for least_size, size in zip(finest, sizes, strict=True)]
 
 
 def rounded(

@@ -7,6 +7,7 @@ import numpy as np
 
 from hotdice.engine.cache import cached
 from hotdice.engine.jit import Floats, Ints, inline, kernel
+from hotdice.engine.native import call
 from hotdice.engine.policy import Policy
 from hotdice.engine.seat import asking, context_key, context_strides
 from hotdice.errors import TooLargeError
@@ -90,7 +91,9 @@ class Follower:
         strides = context_strides(at.FIELDS, context | {"floor", "hold", "stop", "won"})
         leaders = (race.players - chasers, lead_cap(race)) if chasers else ()
         keys = np.empty((*leaders, *(race.target,) * (chasers or race.players)), np.int64)
-        _context_keys(*self.setting, chasers, strides.ctypes.data, keys.ravel())
+        # How far a turn can go past the points at which it must stop.
+        overrun = race.table.largest_roll if self.menu.may_bank.all() else at.NEVER
+        _context_keys(self.menu, overrun, *self.setting, chasers, strides.ctypes.data, keys.ravel())
         return keys
 
     def follow(self, turns: dict[int, Ints]) -> tuple[Floats, Ints]:
@@ -129,6 +132,8 @@ def _begin(
 
 @kernel
 def _context_keys(
+    menu: Menu,
+    overrun: int,
     terms: Terms,
     seats: Any,
     view: Ints,
@@ -142,8 +147,43 @@ def _context_keys(
         _begin(terms, seats, view, scores, chasers, cap, index)
         if view[at.HOLD] >= view[at.STOP] and not seats[0].rate:
             keys[index] = view[at.HOLD]  # The policy is never asked.
+        elif seats[0].parameters and seats[0].keyed and not seats[0].counts_rolls:
+            keys[index] = _answers_key(menu, seats[0], view, terms.unit, overrun)
         else:
             keys[index] = context_key(strides, view)
+
+
+@inline
+def _answers_key(menu: Menu, seat: Any, view: Ints, unit: int, overrun: int) -> int:
+    """A hash of all that a compiled policy would answer in this turn.
+
+    Asking costs a small part of following, and different scores often get the same answers.
+    """
+    key, address = 0, np.int64(view.ctypes.data)
+    for field in (at.FLOOR, at.HOLD, at.STOP, at.WON):
+        key = _mixed(key, view[field])
+    for t in range(1, min(seat.width, max(view[at.STOP], view[at.HOLD]) + overrun)):
+        for state in range(len(menu.dice)):
+            view[at.POINTS], view[at.DICE], view[at.HOT] = (
+                t * unit,
+                menu.dice[state],
+                menu.hot[state],
+            )
+            for can_bank in range(overrun < at.NEVER and t >= view[at.FLOOR], 2):
+                view[at.CAN_BANK] = can_bank
+                rating = call(seat.rate, address, seat.parameters) if seat.rate else 0.0
+                key = _mixed(key, np.float64(rating).view(np.int64))
+            if view[at.HOLD] <= t < view[at.STOP]:
+                key = _mixed(
+                    key, np.float64(call(seat.decide, address, seat.parameters)).view(np.int64)
+                )
+    return key
+
+
+@inline
+def _mixed(key: int, word: Any) -> int:
+    key = (key ^ word) * 0x2545F4914F6CDD1D
+    return (key ^ (key >> 29)) + 1
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The search for rules of thumb in a press-your-luck game."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -43,11 +44,16 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
             by_dice = shown[0] if name == "bank-at" else tuple(shown[: len(limits)])
             return {"points": by_dice, **dict(zip(extras, shown[len(limits) :], strict=True))}
 
+        @cache
         def cost(point: Point) -> float:
             return loss(name, numbers(point))
 
         start = (*limits, *(value for value, _ in extras.values()))
         found = descend(cost, start, [max(1, value // 3) for value in start], least=0)
+        for index in range(len(limits), len(found)):  # A number that earns nothing is dropped.
+            found = min(
+                (*found[:index], 0, *found[index + 1 :]), found, key=lambda p: round(cost(p), 4)
+            )
         return numbers(rounded(cost, found, scales, slack=2e-4))
 
     one = tune("bank-at", (mean,), {})
@@ -55,7 +61,7 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
     by_dice = tune("bank-by-dice", limits, {})
     extras = {"die": (max(1, mean // 4), unit)}
     if to_win:
-        extras |= {"chase": (6, 1), "sprint": (mean, unit)}
+        extras |= {"chase": (6, 1), "sprint": (table.terms.target // 5, unit)}
         extras |= {"lead": (mean, unit)} if table.terms.last_turn_ending else {}
     name = "watch-the-scores" if to_win else "leave-combos"
     most = tune(name, limits, extras)
@@ -101,7 +107,7 @@ def _thumb(table: Table, name: str, found: Numbers, to_win: bool) -> Thumb:
         )
     if sprint:
         words.append(
-            f"Once your rival has over {rules.target - sprint:,}, never bank short of {rules.target:,}."
+            f"Once either of you has over {rules.target - sprint:,}, never bank short of {rules.target:,}."
         )
     if lead:
         safe = f", and always roll more than {len(limits)}" if len(limits) < rules.dice else ""

@@ -1,0 +1,44 @@
+# Builds the site and publishes it. In the repository's settings, set Pages to "GitHub Actions".
+name: Publish the site
+
+on:
+  push:
+    branches: [main]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: pages
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Install hotdice
+        env:
+          # A repository variable: git+https://... of hotdice, or the path of a wheel kept here.
+          HOTDICE_SOURCE: ${{ vars.HOTDICE_SOURCE }}
+        run: pip install "${HOTDICE_SOURCE:?Set the repository variable HOTDICE_SOURCE}"
+      - run: hotdice build
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: results/site
+
+  deploy:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
