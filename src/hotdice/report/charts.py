@@ -68,7 +68,7 @@ def strategy_colours(db: Queries) -> dict[str, str]:
 
 def _base(frame: pl.DataFrame, *columns: str | None) -> alt.Chart:
     """CSV takes a fraction of the space of JSON, and has no limit on rows."""
-    used = frame.select(dict.fromkeys(filter(None, columns)))
+    used = frame.select(*dict.fromkeys(filter(None, columns)))
     used = used.with_columns(pl.col(pl.Float64).round_sig_figs(7))
     numbers: Any = {name: "number" for name, kind in used.schema.items() if kind.is_numeric()}
     return alt.Chart(alt.InlineData(used.write_csv(), alt.CsvDataFormat(type="csv", parse=numbers)))
