@@ -7,7 +7,7 @@ players: [3, 4, 5]
 opponent: duel-the-leader:handicap=0
 strategies:
   - duel-the-leader: {handicap: [0, 15]}
-  - watch-the-scores
+  - watch-the-scores: {points: 10/30/200, die: 10, lead: 25}
   - optimal-points
 n: 10,000
 seed: 2023

@@ -6,9 +6,9 @@ league: true
 strategies:
   - optimal-win
   - optimal-points
-  - watch-the-scores: {points: 10/35/200, die: 7}
+  - watch-the-scores: {points: 10/30/200, die: 10, lead: 25}
   - chase: {base: 18}
-  - leave-combos: {points: 10/35/200, die: 7}
+  - leave-combos: {points: 10/35/200, die: 10}
   - bank-by-dice: {points: 10/35/200}
   - bank-at: {points: 18}
   - bank-after: {rolls: 2}

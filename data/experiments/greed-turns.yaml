@@ -7,7 +7,7 @@ strategies:
   - bank-at: {points: {from: 1, to: 60}}
   - bank-after: {rolls: {from: 1, to: 10}}
   - bank-by-dice: {points: 10/35/200}
-  - leave-combos: {points: 10/35/200, die: 7}
+  - leave-combos: {points: 10/35/200, die: 10}
   - hot-hand: {points: 10/35/200}
   - gamblers-fallacy: {points: 10/35/200}
 positions:

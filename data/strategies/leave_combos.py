@@ -3,7 +3,7 @@ from _limits import limit_for
 from hotdice import Turn, strategy
 
 
-def points_and_dice(turn: Turn, points: tuple[int, ...] = (10, 35, 200), die: int = 7) -> float:
+def points_and_dice(turn: Turn, points: tuple[int, ...] = (10, 35, 200), die: int = 10) -> float:
     banks = turn.can_bank and turn.points >= limit_for(turn.dice, points)
     return turn.points + (0 if banks else die * (turn.dice - 1))
 

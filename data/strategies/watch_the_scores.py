@@ -23,7 +23,7 @@ def wants_to_bank(turn: Turn, points: tuple[int, ...], chase: int, sprint: int, 
 def points_and_dice(
     turn: Turn,
     points: tuple[int, ...] = POINTS,
-    die: int = 7,
+    die: int = 10,
     chase: int = 5,
     sprint: int = 0,
     lead: int = 0,
