@@ -57,7 +57,7 @@ def write_project(study: Path, layout: Layout, exports: Mapping[str, str]) -> No
             page = Page(name, db, project, colours, **given)
             this = next((game for game in games if game["game"] == given.get("game")), None)
             names = site | page.helpers() | dict(given) | {"this": this, "page": name}
-            filled = _filled(templates, template, names) + page.scripts()
+            filled = f"{_filled(templates, template, names)}{page.scripts()}"
             (project / f"{name}.qmd").write_text(filled, encoding="utf-8")
         frame = _filled(templates, "frame.html", site)
         (project / "frame.html").write_text(frame, encoding="utf-8")
