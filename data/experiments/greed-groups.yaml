@@ -7,7 +7,7 @@ players: [3, 4, 5]
 opponent: duel-the-leader:handicap=0
 strategies:
   - duel-the-leader: {handicap: [0, 15]}
-  - watch-the-scores: {points: 10/30/200, die: 10, lead: 25}
+  - watch-the-scores: {points: 10/35/200, die: 10, lead: 15, more: 15}
   - optimal-points
 n: 10,000
 seed: 2023

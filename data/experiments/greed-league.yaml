@@ -6,7 +6,7 @@ league: true
 strategies:
   - optimal-win
   - optimal-points
-  - watch-the-scores: {points: 10/30/200, die: 10, lead: 25}
+  - watch-the-scores: {points: 10/35/200, die: 10, lead: 15, more: 15}
   - chase: {base: 18}
   - leave-combos: {points: 10/35/200, die: 10}
   - bank-by-dice: {points: 10/35/200}

@@ -6,7 +6,7 @@ league: true
 strategies:
   - optimal-win
   - optimal-points
-  - watch-the-scores: {points: 5/10/50/400, die: 3, lead: 10}
+  - watch-the-scores: {points: 5/10/50/400, die: 3, more: 10}
   - chase: {base: 10}
   - leave-combos: {points: 5/10/50/400, die: 3}
   - bank-by-dice: {points: 5/10/50/400}

@@ -6,7 +6,7 @@ league: true
 strategies:
   - optimal-win
   - optimal-points
-  - watch-the-scores: {points: 5/10/20/50, die: 2, lead: 8}
+  - watch-the-scores: {points: 5/10/20/50, die: 2, more: 8}
   - chase: {base: 10}
   - leave-combos: {points: 5/10/20/50, die: 2}
   - bank-by-dice: {points: 5/10/20/50}

@@ -5,7 +5,7 @@ players: 2
 league: true
 strategies:
   - optimal-points
-  - watch-the-scores: {points: 300/300/450/1000/3000/10000, die: 100, lead: 500, sprint: 500}
+  - watch-the-scores: {points: 300/300/450/1000/3000/10000, die: 150, more: 500}
   - chase: {base: 400, pace: 20}
   - bank-at: {points: 400}
 n: 50,000

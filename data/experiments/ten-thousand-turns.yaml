@@ -5,7 +5,7 @@ strategies:
   - optimal-points
   - bank-at: {points: {from: 200, to: 1000, step: 100}}
   - bank-by-dice: {points: 300/300/450/1000/3000/10000}
-  - leave-combos: {points: 300/300/450/1000/3000/10000, die: 100}
+  - leave-combos: {points: 300/300/450/1000/3000/10000, die: 150}
 positions:
   - {roll: 1-2-3-4-5-6}
   - {roll: 2-2-5-5-6-6}

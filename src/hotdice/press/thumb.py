@@ -1,6 +1,6 @@
 """The search for rules of thumb in a press-your-luck game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
@@ -61,8 +61,11 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
     by_dice = tune("bank-by-dice", limits, {})
     extras = {"die": (max(1, mean // 4), unit)}
     if to_win:
-        extras |= {"chase": (6, 1), "sprint": (table.terms.target // 5, unit)}
-        extras |= {"lead": (mean, unit)} if table.terms.last_turn_ending else {}
+        extras |= {"part": (3, 1), "chase": (5, 1)}
+        if table.terms.last_turn_ending:
+            extras |= {"lead": (mean // 2, unit), "more": (mean // 2, unit)}
+        else:
+            extras |= {"sprint": (table.terms.target // 5, unit)}
     name = "watch-the-scores" if to_win else "leave-combos"
     most = tune(name, limits, extras)
     return [
@@ -84,39 +87,50 @@ def _best_limits(table: Table) -> Point:
 
 
 def _thumb(table: Table, name: str, found: Numbers, to_win: bool) -> Thumb:
-    rules, limits = table.rules, found["points"]
-    die, chase, sprint, lead = (found.get(key, 0) for key in ("die", "chase", "sprint", "lead"))
-    words = [
-        f"Keep what makes the most points, counting {die:,} for each die beyond one that you would roll on with."
-        if die
-        else "Keep the most points."
+    found = {**found, "part": 0} if found.get("part") and not found["die"] else found
+    words = [_keeping(found), _banking(table, found["points"])]
+    words += _racing(table, found) if to_win else []
+    extras = [value for key, value in found.items() if key != "points" and value]
+    return Thumb(name, found, np.size(found["points"]) + len(extras), " ".join(words))
+
+
+def _keeping(found: Numbers) -> str:
+    if not found.get("die"):
+        return "Keep the most points."
+    part = found.get("part")
+    divided = f" divided by {part}" if part != 1 else ""
+    most = f", but at most your shortfall from the limit{divided}" if part else ""
+    return (
+        "Keep what makes the most points. If you would roll on, add "
+        f"{found['die']:,} for each die beyond one{most}."
+    )
+
+
+def _banking(table: Table, limits: int | tuple[int, ...]) -> str:
+    if isinstance(limits, int):
+        return f"Bank from {max(limits, table.terms.unit):,}."
+    each = [
+        f"{max(limit, table.terms.unit):,} with {dice} {'dice' if dice > 1 else 'die'}"
+        for dice, limit in enumerate(limits, 1)
     ]
-    if name == "bank-at":
-        words.append(f"Bank from {limits:,}." if limits else "Bank as soon as you may.")
-    else:
-        each = [
-            f"{f'from {limit:,}' if limit else 'always'} with {dice} {'dice' if dice > 1 else 'die'}"
-            for dice, limit in enumerate(limits, 1)
-        ]
-        rest = "; with more, roll" if len(limits) < rules.dice else ""
-        words.append(f"Bank {listed(each)} to roll{rest}.")
+    rest = "; with more, always roll" if len(limits) < table.rules.dice else ""
+    return f"Bank from {listed(each)} to roll{rest}."
+
+
+def _racing(table: Table, found: Numbers) -> Iterator[str]:
+    target = table.rules.target
+    chase, sprint, lead, more = (found.get(key, 0) for key in ("chase", "sprint", "lead", "more"))
     if chase:
-        words.append(
-            f"Raise those limits by {chase}% for every {rules.target / 10:,g} points that you are "
-            "behind, and lower them likewise when ahead."
+        yield (
+            f"Raise the limits by {chase}% for every {target / 10:,g} points that you are behind, "
+            "and lower them likewise when ahead."
         )
     if sprint:
-        words.append(
-            f"Once either of you has over {rules.target - sprint:,}, never bank short of {rules.target:,}."
-        )
-    if lead:
-        safe = f", and always roll more than {len(limits)}" if len(limits) < rules.dice else ""
-        words.append(
-            f"From {rules.target:,} on, bank when you lead by {lead:,} for each die to roll{safe}."
-        )
-    elif to_win:
-        words.append(f"Bank on reaching {rules.target:,}.")
-    if to_win and table.terms.last_turn_ending:
-        words.append("In a last turn, roll until you are ahead.")
-    count = np.size(limits) + sum(map(bool, (die, chase, sprint, lead)))
-    return Thumb(name, found, int(count), " ".join(words))
+        yield f"Once either of you has over {target - sprint:,}, never bank short of {target:,}."
+    if lead or more:
+        parts = [f"{lead:,}"] * bool(lead) + [f"{more:,} for each die to roll"] * bool(more)
+        yield f"From {target:,} on, the limit is a lead of {' plus '.join(parts)}."
+    else:
+        yield f"Bank on reaching {target:,}."
+    if table.terms.last_turn_ending:
+        yield "In a last turn, roll until you are ahead."
