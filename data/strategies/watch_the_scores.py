@@ -6,7 +6,7 @@ POINTS = (10, 35, 200)
 
 
 def limit_now(
-    turn: Turn, points: tuple[int, ...], chase: int, sprint: int, lead: int, more: int
+    turn: Turn, points: tuple[int, ...], chase: int, sprint: int, lead: int, more: int, gap: int
 ) -> float:
     """The turn points from which to bank."""
     behind, to_go = turn.best_rival - turn.score, turn.target - turn.score
@@ -18,7 +18,7 @@ def limit_now(
     if turn.points >= to_go and not turn.last_turn:
         if lead == 0 and more == 0:
             return 0
-        return NEVER if usual == NEVER else behind + lead + more * turn.dice
+        return NEVER if usual == NEVER else behind * gap / 100 + lead + more * turn.dice
     if max(turn.score, turn.best_rival) > turn.target - sprint and not turn.last_turn:
         return NEVER
     return usual * max(0.1, 1 + behind * chase / 10 / turn.target)
@@ -33,8 +33,9 @@ def points_and_dice(
     sprint: int = 0,
     lead: int = 0,
     more: int = 0,
+    gap: int = 100,
 ) -> float:
-    short = limit_now(turn, points, chase, sprint, lead, more) - turn.points
+    short = limit_now(turn, points, chase, sprint, lead, more, gap) - turn.points
     bonus = die * (turn.dice - 1)
     if not turn.can_bank:
         return turn.points + bonus
@@ -49,9 +50,11 @@ def watch_the_scores(
     sprint: int = 0,
     lead: int = 0,
     more: int = 0,
+    gap: int = 100,
 ) -> bool:
     """Play as leave-combos, with limits `chase` percent higher for each tenth of the target that
     you are behind, and lower when ahead. Count the dice for no more than what you are short of the
     limit, divided by `part`. Once anybody is less than `sprint` from the target, do not bank short
-    of it. Past the target, bank with a lead of `lead`, plus `more` for each die to roll."""
-    return turn.points >= limit_now(turn, points, chase, sprint, lead, more)
+    of it. Past the target, the limit is `lead`, plus `more` for each die to roll, plus `gap`
+    percent of what you were behind."""
+    return turn.points >= limit_now(turn, points, chase, sprint, lead, more, gap)

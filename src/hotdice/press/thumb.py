@@ -63,7 +63,7 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
     if to_win:
         extras |= {"part": (3, 1), "chase": (5, 1)}
         if table.terms.last_turn_ending:
-            extras |= {"lead": (mean // 2, unit), "more": (mean // 2, unit)}
+            extras |= {"lead": (mean // 2, unit), "more": (mean // 2, unit), "gap": (70, 1)}
         else:
             extras |= {"sprint": (table.terms.target // 5, unit)}
     name = "watch-the-scores" if to_win else "leave-combos"
@@ -88,6 +88,8 @@ def _best_limits(table: Table) -> Point:
 
 def _thumb(table: Table, name: str, found: Numbers, to_win: bool) -> Thumb:
     found = {**found, "part": 0} if found.get("part") and not found["die"] else found
+    if found.get("gap") and not (found["lead"] or found["more"]):
+        found = {**found, "gap": 0}
     words = [_keeping(found), _banking(table, found["points"])]
     words += _racing(table, found) if to_win else []
     extras = [value for key, value in found.items() if key != "points" and value]
@@ -129,7 +131,9 @@ def _racing(table: Table, found: Numbers) -> Iterator[str]:
         yield f"Once either of you has over {target - sprint:,}, never bank short of {target:,}."
     if lead or more:
         parts = [f"{lead:,}"] * bool(lead) + [f"{more:,} for each die to roll"] * bool(more)
-        yield f"From {target:,} on, the limit is a lead of {' plus '.join(parts)}."
+        if gap := found.get("gap"):
+            parts.append(f"{gap}% of what you were behind (or minus that, if ahead)")
+        yield f"Once your total is {target:,} or more, the limit is {' plus '.join(parts)}."
     else:
         yield f"Bank on reaching {target:,}."
     if table.terms.last_turn_ending:

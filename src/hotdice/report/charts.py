@@ -39,7 +39,7 @@ class Axis(NamedTuple):
     def along(self, channel: Any, **scale: Any) -> Any:
         axis = alt.Axis(format=self.format, tickCount=6, labelOverlap=True)
         if self.format == ",d":
-            axis.tickMinStep = 1
+            axis.labelExpr = "datum.value % 1 ? '' : datum.label"
         return channel(
             self.column, type="quantitative", title=self.title, axis=axis, scale=alt.Scale(**scale)
         )
@@ -160,7 +160,7 @@ def bars(
 ) -> Figure:
     """Bars at whole numbers. `dots` maps further columns to their names in the legend."""
     across, up = Axis.of(x), Axis.of(y)
-    gap = frame[across.column].sort().diff().min() or 1
+    gap = _step(frame[across.column])
     named = {up.column: label, **(dots or {})}
     long = (
         frame.unpivot(list(named), index=across.column, variable_name="series", value_name="height")
@@ -245,35 +245,35 @@ def heat_map(
 ) -> Figure:
     """Cells on a grid of numbers; a null is left blank, and shades stop at `most`."""
     across, up, depth = Axis.of(x), Axis.of(y), Axis.of(shade)
-    wide, tall = (frame[a.column].unique().sort().diff().min() or 1 for a in (across, up))
-    scale = alt.Scale(scheme="viridis", clamp=True, **({"domainMax": most} if most else {}))
+    wide, tall = _step(frame[across.column]), _step(frame[up.column])
+
+    def extent(axis: Axis, step: float) -> list[float]:
+        return [min(frame[axis.column]), max(frame[axis.column]) + step]
+
+    scale = alt.Scale(scheme="viridis", clamp=True, domainMax=most or alt.Undefined)
+    legend = alt.Legend(title=depth.title, gradientLength=180, titleLimit=260)
+    legend.format = depth.format if "%" in depth.format else ",~f"
     cells = (
         _base(frame.drop_nulls(depth.column), across.column, up.column, depth.column)
         .transform_calculate(
             right=f"datum.{across.column} + {wide}", top=f"datum.{up.column} + {tall}"
         )
-        .mark_rect(aria=False, strokeWidth=0.6)
-    )
-    legend = alt.Legend(title=depth.title, format=depth.format, gradientLength=180, titleLimit=260)
-    colour = {"shorthand": depth.column, "type": "quantitative", "scale": scale}
-    return _figure(
-        cells.encode(
-            x=across.along(
-                alt.X,
-                nice=False,
-                domain=[frame[across.column].min(), frame[across.column].max() + wide],
-            ),  # type: ignore[operator]
-            y=up.along(
-                alt.Y, nice=False, domain=[frame[up.column].min(), frame[up.column].max() + tall]
-            ),  # type: ignore[operator]
+        .mark_rect(aria=False, x2Offset=0.6, y2Offset=-0.6)  # An overlap hides the seams.
+        .encode(
+            x=across.along(alt.X, nice=False, domain=extent(across, wide)),
+            y=up.along(alt.Y, nice=False, domain=extent(up, tall)),
             x2="right:Q",
             y2="top:Q",
-            fill=alt.Fill(legend=legend, **colour),
-            stroke=alt.Stroke(legend=None, **colour),
+            color=alt.Color(depth.column, type="quantitative", scale=scale, legend=legend),
             tooltip=[across.tooltip(), up.tooltip(), depth.tooltip()],
-        ).properties(usermeta={"embedOptions": {"renderer": "canvas"}}),
-        frame,
+        )
+        .properties(usermeta={"embedOptions": {"renderer": "canvas"}})
     )
+    return _figure(cells, frame)
+
+
+def _step(values: pl.Series) -> float:
+    return float(min(values.unique().sort().diff().drop_nulls(), default=1))
 
 
 def win_matrix(pairings: pl.DataFrame, order: Sequence[str]) -> Figure:
