@@ -1,7 +1,7 @@
 """Rules of thumb: searched with a quick estimate, then costed exactly."""
 
 from hotdice.engine.policy import Policy
-from hotdice.engine.rows import Findings, Numbers
+from hotdice.engine.rows import Findings, Numbers, Row
 from hotdice.jobs.task import Task
 from hotdice.strategies.binding import bind
 from hotdice.strategies.parameters import label
@@ -29,10 +29,12 @@ def run(task: Task) -> Findings:
         share = (duel.shares([found, best]).win[0] + duel.shares([best, found]).win[1]) / 2
         return share, sum(engine.solve_win(2).win) / 2 - share
 
-    rows = []
+    rows: list[Row] = []
     found = thumb.search(table, aim == "win", lambda name, numbers: estimate(policy(name, numbers)))
     for size, (name, numbers, count, words) in enumerate(found, 1):
         value, cost = exact(policy(name, numbers))
         rule = {"strategy": label(name, numbers), "numbers": count, "words": words}
-        rows.append({"aim": aim, "size": size, "value": value, "cost": cost, **rule})
+        # A larger rule is listed only if it earns its numbers.
+        if not rows or cost < rows[-1]["cost"] - 1e-9:
+            rows.append({"aim": aim, "size": size, "value": value, "cost": cost, **rule})
     return {"thumbs": rows}

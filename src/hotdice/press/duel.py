@@ -33,12 +33,13 @@ def describe_length(table: Table, players: int) -> Findings:
 def describe_play(table: Table, players: int) -> Findings:
     if players > 2:
         return {}
-    race, unit = Race(table, 2), table.terms.unit
+    return {"head_starts": head_starts(table), "frontier": list(_frontier(table))}
+
+
+def head_starts(table: Table) -> list[Row]:
+    race = Race(table, 2)
     first = race.shares(win.solved(table, 2).after, np.arange(race.target))[0]
-    return {
-        "head_starts": [{"head_start": i * unit, "share": share} for i, share in enumerate(first)],
-        "frontier": list(_frontier(table)),
-    }
+    return [{"head_start": i * table.terms.unit, "share": share} for i, share in enumerate(first)]
 
 
 def _frontier(table: Table) -> Iterator[Row]:

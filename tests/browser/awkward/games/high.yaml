@@ -1,0 +1,6 @@
+name: =SUM(1,2)
+family: keep-and-reroll
+dice: 3
+sides: 8
+values: {1: -2}
+goal: highest

@@ -1,0 +1,1 @@
+title: 'A $title$ & <b>"study"</b>'

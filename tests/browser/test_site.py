@@ -1,0 +1,133 @@
+"""Every page of a built site, in a real browser.
+
+The site is that of a small study with awkward names, or the one that HOTDICE_SITE names.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+from hotdice.paths import HOME
+from hotdice.rules import load_game
+
+pytestmark = pytest.mark.xdist_group("site")
+
+STUDY = Path(__file__).with_name("awkward")
+GIVEN = os.environ.get("HOTDICE_SITE")
+awkward_only = pytest.mark.skipif(bool(GIVEN), reason="HOTDICE_SITE names another site")
+ALL_DRAWN = "[...document.querySelectorAll('.chart')].every(chart => chart.dataset.drawn)"
+# A canvas has drawn if some pixel near its middle is not transparent.
+MARKS = """charts => charts.map(chart => {
+    const canvas = chart.querySelector('canvas');
+    if (!canvas) return chart.querySelectorAll('.role-mark path, .role-mark line').length;
+    const area = [canvas.width / 4, canvas.height / 4, canvas.width * 0.75, canvas.height / 2];
+    return canvas.getContext('2d').getImageData(...area).data.filter(Boolean).length;
+})"""
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    if GIVEN:
+        return Path(GIVEN).resolve()
+    folder = tmp_path_factory.mktemp("site")
+    subprocess.run([sys.executable, "-m", "hotdice", "build", str(STUDY)], cwd=folder, check=True)
+    return folder / "results" / "site"
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    """The site under a subpath."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site.parents[1])) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{site.parent.name}/{site.name}/"
+        server.shutdown()
+
+
+def pages(site):
+    found = sorted(site.glob("*.html"))
+    assert len(found) >= 10
+    return found
+
+
+def drawn(page):
+    page.wait_for_function(ALL_DRAWN)
+    marks = page.eval_on_selector_all(".chart", MARKS)
+    assert all(marks), f"{page.url} has an empty chart"
+    return len(marks)
+
+
+def test_every_chart_draws_from_disk_and_fits_a_phone(site, open_page, usability_faults):
+    charts = 0
+    for path in pages(site):
+        page = open_page(path, width=375)
+        charts += drawn(page)
+        assert not usability_faults(page), path.name
+        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path.name
+        page.close()
+    assert charts >= 10
+
+
+def test_served_pages_are_light_and_their_links_lead_somewhere(site, address, open_page):
+    for path in pages(site):
+        page = open_page(address + path.name)
+        drawn(page)
+        loads = "performance.getEntries().reduce((sum, e) => sum + (e.decodedBodySize || 0), 0)"
+        assert 0 < page.evaluate(loads) <= 2_000_000, path.name
+        for link in page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)"):
+            if link.startswith("http://127.0.0.1"):
+                assert link.startswith(address), link
+                target = site / unquote(urlsplit(link.removeprefix(address)).path)
+                assert target.is_file(), f"{path.name} links to {link}"
+                if (anchor := urlsplit(link).fragment) and "=" not in anchor:
+                    assert f'id="{anchor}"' in target.read_text(), f"{path.name} links to {link}"
+        assert not re.search(r"\bNone\b|\bnan\b|&#\d|<<|<%", page.inner_text("main")), path.name
+        page.close()
+
+
+def test_the_site_names_no_local_path(site):
+    places = [str(place).encode() for place in (HOME, site.parents[1], Path(sys.prefix))]
+    for path in site.rglob("*"):
+        if path.is_file():
+            content = path.read_bytes()
+            assert not [place for place in places if place + b"/" in content], path
+
+
+def test_each_card_is_one_page(site):
+    cards = list(site.glob("print-card-*.pdf"))
+    assert cards
+    for card in cards:
+        assert len(re.findall(rb"/Type\s*/Page\b", card.read_bytes())) == 1, card.name
+
+
+@awkward_only
+def test_names_stay_text(site, open_page):
+    name = load_game(STUDY / "games" / "Odd game.yaml").rules.name
+    page = open_page(next(site.glob("game-odd-*.html")))
+    assert page.inner_text("h1").startswith(name)
+    assert page.title().startswith(name)
+    assert page.inner_text(".brand").strip() == 'A $title$ & <b>"study"</b>'
+    assert page.locator("main img, main i").count() == 0
+    assert name in open_page(site / "games.html").inner_text("table")
+    page = open_page(site / "experiment-grid.html")
+    assert page.inner_text("h1") == "{{< include nothing.qmd >}} <script>alert(1)</script>"
+    assert page.inner_text(".lead").strip() == "Is *this* <b>text</b>?"
+
+
+@awkward_only
+def test_names_do_not_become_formulas(site):
+    downloads = "".join(path.read_text() for path in site.glob("data/games-*.csv"))
+    assert downloads.count("=SUM") == downloads.count("'=SUM") > 0

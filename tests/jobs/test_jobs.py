@@ -1,0 +1,82 @@
+"""Jobs of the built-in study, run in this process."""
+
+import shutil
+from dataclasses import replace
+from importlib import import_module
+
+import pytest
+
+from hotdice import evaluate, solve
+from hotdice.experiments.plan import Plan
+from hotdice.jobs.task import Task
+from hotdice.paths import BUILT_IN_STUDY
+from hotdice.strategies.roster import Roster
+from hotdice.study import Study
+
+pytestmark = pytest.mark.xdist_group("jobs")
+
+
+@pytest.fixture(scope="module")
+def jobs(tmp_path_factory):
+    study = tmp_path_factory.mktemp("study")
+    shutil.copytree(BUILT_IN_STUDY / "published", study / "published")
+    (study / "games").mkdir()
+    for game in ("greed", "threes", "pig", "ten-thousand"):
+        shutil.copy(BUILT_IN_STUDY / "games" / f"{game}.yaml", study / "games")
+    return {(job.kind, job.topic): job for job in Plan(Study(study)).jobs.values()}
+
+
+def run(job):
+    return import_module(f"hotdice.jobs.{job.kind}").run(Task(job, Roster(), 1, None))
+
+
+def test_the_greed_articles_game_is_legal_and_ends_49_to_71(jobs):
+    steps = run(jobs["example", "greed greed"])["examples"]
+    assert all(step["legal"] for step in steps)
+    assert {step["seat"]: step["score"] for step in steps} == {1: 49, 2: 71}
+    assert steps[-1]["turn"] == 6
+
+
+def test_its_hot_faces_make_700_then_1400(jobs):
+    steps = run(jobs["example", "ten-thousand greed"])["examples"]
+    assert [(step["points"], step["legal"]) for step in steps] == [(700, True), (1400, True)]
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        {"roll": "3-4-5-6", "keep": "5-6"},
+        {"roll": "3-4-5-6", "keep": None},
+        {"roll": "3-4-5", "keep": "3-4"},
+        {"roll": "3-4-5-6", "keep": "3-4", "points": 8},
+    ],
+)
+def test_a_wrong_move_in_an_example_is_marked(jobs, move):
+    job = jobs["example", "greed greed"]
+    moves = [{"points": None, "bank": False} | move]
+    assert not run(replace(job, settings=job.settings | {"moves": moves}))["examples"][0]["legal"]
+
+
+@pytest.mark.parametrize("game", ["greed", "threes", "pig"])
+def test_rules_of_thumb_for_points_are_costed_exactly(jobs, game):
+    rules = run(jobs["thumb", f"{game} points"])["thumbs"]
+    assert rules[0]["numbers"] == 1
+    assert [rule["cost"] for rule in rules] == sorted((r["cost"] for r in rules), reverse=True)
+    for rule in rules:
+        mean = evaluate(game, rule["strategy"]).mean
+        assert rule["cost"] == pytest.approx(abs(solve(game).mean - mean), abs=1e-9)
+
+
+def test_a_rule_of_ten_numbers_comes_within_a_point_of_perfect_greed(jobs):
+    rule = run(jobs["thumb", "greed win"])["thumbs"][-1]
+    assert rule["numbers"] <= 10
+    assert 0 < rule["cost"] < 0.01
+
+
+def test_a_profile_measures_whole_games(jobs):
+    found = run(jobs["profile", "pig"])
+    measures = {row["measure"]: row for row in found["profiles"]}
+    first = measures["first seat"]
+    assert first["mean"] == pytest.approx(solve("pig", 2).win[0], abs=6 * first["stderr"])
+    assert measures["below zero"]["mean"] == 0
+    assert 0 < measures["comeback"]["mean"] < 0.5 < measures["skill"]["mean"]
