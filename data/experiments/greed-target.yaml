@@ -1,5 +1,5 @@
 title: Greed to other targets
 question: Does a longer game make up for going second?
 games: greed
-sweep: {target: [10, 25, 50, 100, 150]}
+sweep: {target: [10, 20, 35, 50, 100]}
 players: 2

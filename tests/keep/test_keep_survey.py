@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import permutations
 
 import pytest
 
@@ -66,3 +67,9 @@ def test_losses_and_best_responses(threes):
     assert sum(row["loss"] for row in match.losses(weak)) == pytest.approx(0.5 - share, abs=1e-7)
     assert match.against_best_response(weak) < share
     assert match.against_best_response(best) == pytest.approx(0.5, abs=1e-10)
+
+
+def test_one_chain_serves_every_seating(threes):
+    players, match = seated(threes, "keep-value", "optimal-win", "keep-best"), duel.Duel(threes.table)
+    for seats in permutations(players):
+        assert match.shares(seats).win == pytest.approx(threes.evaluate_game(seats).win, abs=1e-12)

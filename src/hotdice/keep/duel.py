@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 
@@ -61,10 +62,17 @@ class Duel:
 
     def __init__(self, table: Table) -> None:
         self.table = table
+        self.pot = cache(lambda policies: evaluate.pot(table, policies))
         self.pdfs = cache(lambda policy, seat: seat_pdfs(table, policy, 2, seat))
 
     def shares(self, policies: Sequence[Policy]) -> Shares:
-        return evaluate.evaluate_game(self.table, policies)
+        # One chain covers every seating of the same players.
+        order = sorted(range(len(policies)), key=lambda seat: policies[seat].label)
+        pot = self.pot(tuple(policies[seat] for seat in order))
+        seating = tuple(order.index(seat) for seat in range(len(order)))
+        start = list(permutations(range(len(order)))).index(seating)
+        rotated = np.roll(np.arange(len(pot.wins)), -start)
+        return evaluate.Pot(pot.replay[np.ix_(rotated, rotated)], pot.wins[rotated][:, seating]).shares()
 
     def against_best_response(self, policy: Policy) -> float:
         """One minus the share of the rival that exploits it best, with seats alternating."""
