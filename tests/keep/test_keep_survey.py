@@ -2,9 +2,9 @@ from fractions import Fraction
 from itertools import permutations
 
 import pytest
+from tests.support import engine_for, seated
 
 from hotdice.keep import duel, survey
-from tests.support import engine_for, seated
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +70,9 @@ def test_losses_and_best_responses(threes):
 
 
 def test_one_chain_serves_every_seating(threes):
-    players, match = seated(threes, "keep-value", "optimal-win", "keep-best"), duel.Duel(threes.table)
+    players, match = (
+        seated(threes, "keep-value", "optimal-win", "keep-best"),
+        duel.Duel(threes.table),
+    )
     for seats in permutations(players):
         assert match.shares(seats).win == pytest.approx(threes.evaluate_game(seats).win, abs=1e-12)

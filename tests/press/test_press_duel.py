@@ -1,8 +1,8 @@
 import pytest
+from tests.support import engine_for, run_of, seated
 
 from hotdice import advise
 from hotdice.press import duel
-from tests.support import engine_for, run_of, seated
 
 
 @pytest.fixture(scope="module", params=["greed-two-dice", "pig"])

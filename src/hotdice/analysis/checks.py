@@ -125,9 +125,11 @@ def _never_banking(db: Queries) -> Iterator[Row]:
         ("rolls", "SELECT game, roll AS value, bust AS chance FROM streaks"),
     ):
         for game, values, chances, mean, n in db.sql(f"""
-            SELECT game, list(value ORDER BY value, chance), list(chance ORDER BY value, chance), mean, n
+            SELECT game, list(value ORDER BY value, chance), list(chance ORDER BY value, chance),
+                   mean, n
             FROM ({exact}) JOIN (
-                SELECT game, arg_max({column}, n) AS mean, max(n) AS n FROM convergence GROUP BY game
+                SELECT game, arg_max({column}, n) AS mean, max(n) AS n
+                FROM convergence GROUP BY game
             ) USING (game) GROUP BY ALL ORDER BY ALL""").iter_rows():
             expected, bound = float(np.dot(values, chances)), mean_bound(values, chances, mean, n)
             yield _check(

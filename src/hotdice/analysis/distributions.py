@@ -11,7 +11,8 @@ def distribution(
     db: Queries, experiment: str, game: str, strategy: str | None = None
 ) -> pl.DataFrame:
     """Exact and simulated side by side, for one strategy or for all. What is unknown is null."""
-    here = "WHERE experiment = $experiment AND game = $game AND strategy = coalesce($strategy, strategy)"
+    here = """WHERE experiment = $experiment AND game = $game
+              AND strategy = coalesce($strategy, strategy)"""
     both = db.sql(
         f"""SELECT strategy, score, chance, games FROM (FROM turn_pdf {here})
             FULL JOIN (FROM turn_counts {here}) USING (strategy, score) ORDER BY ALL""",

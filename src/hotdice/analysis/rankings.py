@@ -58,8 +58,8 @@ def pairings(db: Queries, experiment: str, game: str) -> pl.DataFrame:
     def both_ways(table: str, extra: str = "") -> pl.DataFrame:
         here = f"FROM {table} WHERE experiment = $experiment AND game = $game AND first <> second"
         return db.sql(
-            f"SELECT first AS strategy, second AS rival, 1 AS seat, first_share AS share {extra} {here} "
-            f"UNION ALL SELECT second, first, 2, second_share {extra} {here}",
+            f"""SELECT first AS strategy, second AS rival, 1 AS seat, first_share AS share {extra}
+                {here} UNION ALL SELECT second, first, 2, second_share {extra} {here}""",
             **given,
         )
 
@@ -120,7 +120,7 @@ def _ranked(frame: pl.DataFrame, sign: int) -> pl.DataFrame:
 def sweeps(
     db: Queries, experiment: str, game: str, players: int
 ) -> list[tuple[str, list[str], pl.DataFrame]]:
-    """For each grid in which one or two numbers vary: its name, those parameters, and its values."""
+    """For each grid in which one or two numbers vary: its name, those parameters, its values."""
     values, found = ranking(db, experiment, game, players), []
     given = db.sql(
         """SELECT place, strategy, parameter, value, number

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from hotdice.dice import parse_faces, spell
 from hotdice.engine.results import Position
-from hotdice.errors import HotdiceError
 from hotdice.engine.rows import Findings
+from hotdice.errors import HotdiceError
 from hotdice.jobs.task import Task
 
 

@@ -1,11 +1,11 @@
 """A published press-your-luck game, replayed move by move against the rules."""
 
 from hotdice.dice import parse_faces, spell
+from hotdice.engine.rows import Findings
 from hotdice.errors import HotdiceError
+from hotdice.jobs.task import Task
 from hotdice.press.scoring import Scorer
 from hotdice.rules import PressRules
-from hotdice.engine.rows import Findings
-from hotdice.jobs.task import Task
 
 
 def run(task: Task) -> Findings:

@@ -4,10 +4,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from hotdice.files import replacing
-from hotdice.web import export_game
 from hotdice.engine.rows import Findings
+from hotdice.files import replacing
 from hotdice.jobs.task import Task
+from hotdice.web import export_game
 
 
 def run(task: Task) -> Findings:

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from hotdice.engine.blocks import BLOCK, Run
-from hotdice.jobs.sampling import share
 from hotdice.engine.rows import Findings
+from hotdice.jobs.sampling import share
 from hotdice.jobs.task import Task
 
 SEED = 0

@@ -51,9 +51,12 @@ def _deviations(table: Table, players: int) -> Iterator[Row]:
             )
             if best > other + 1e-9:
                 yield {
-                    **{"points": kept, "roll": spell(faces), "for_points": spell(usual)},
+                    "points": kept,
+                    "roll": spell(faces),
+                    "for_points": spell(usual),
                     "to_win": spell(sorted(chosen, key=faces.index)),
-                    **{"gain": best - other, "visits": plan.reach[node] * menu.chance[roll]},
+                    "gain": best - other,
+                    "visits": plan.reach[node] * menu.chance[roll],
                 }
 
 
@@ -72,7 +75,9 @@ class Duel:
         seating = tuple(order.index(seat) for seat in range(len(order)))
         start = list(permutations(range(len(order)))).index(seating)
         rotated = np.roll(np.arange(len(pot.wins)), -start)
-        return evaluate.Pot(pot.replay[np.ix_(rotated, rotated)], pot.wins[rotated][:, seating]).shares()
+        return evaluate.Pot(
+            pot.replay[np.ix_(rotated, rotated)], pot.wins[rotated][:, seating]
+        ).shares()
 
     def against_best_response(self, policy: Policy) -> float:
         """One minus the share of the rival that exploits it best, with seats alternating."""

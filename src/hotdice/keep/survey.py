@@ -51,8 +51,12 @@ def describe_turn(table: Table, policy: Policy) -> Findings:
     turn = evaluate_turn(table, policy)
     losses, rolls = _losses(table, policy)
     summary = {
-        **{"mean": turn.mean, "sd": turn.sd, "fraction": ratio(turn.fraction), "error": 0.0},
-        **{"rolls": rolls, "long_run": turn.mean},
+        "mean": turn.mean,
+        "sd": turn.sd,
+        "fraction": ratio(turn.fraction),
+        "error": 0.0,
+        "rolls": rolls,
+        "long_run": turn.mean,
     }
     pdf = [{"score": score, "chance": chance} for score, chance in turn.pdf.items()]
     return {"turns": [summary], "turn_pdf": pdf, "turn_losses": losses}
@@ -110,7 +114,9 @@ def _target_keeps(table: Table) -> Iterator[Row]:
             made, _, count = best(roll, room)
             if made:
                 yield {
-                    **{"dice": len(faces), "roll": spell(faces), "room": room},
+                    "dice": len(faces),
+                    "roll": spell(faces),
+                    "room": room,
                     **{
                         "keep": spell(faces[:count]),
                         "chance": float(made),

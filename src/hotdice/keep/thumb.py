@@ -41,7 +41,8 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
     def by_dice_words(found: Point) -> str:
         return (
             f"Keep the {best} die. Then keep the next {best} while it is worth "
-            f"{listed([str(limit) for limit in found])} {good} with {counts} dice still on the table."
+            f"{listed([str(limit) for limit in found])} {good} with {counts} dice "
+            "still on the table."
         )
 
     first = min(range(len(values)), key=lambda index: loss("keep-value", {"value": values[index]}))
@@ -67,9 +68,9 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
             *thumbs,
             Thumb("beat-the-score", {"values": found, "room": room}, others + 1, words),
         ]
-    means = [*points.best_keeps(table)[0], 0][1 : others + 1]
+    means = tuple(round(mean) for mean in points.best_keeps(table)[0][1 : others + 1])
     tried = [
-        {"totals": tune("memory-aid", tuple(map(round, means)), _totals(ties)), "ties": ties}
+        {"totals": tune("memory-aid", means, _totals(ties)), "ties": ties}
         for ties in ("keep", "roll")
     ]
     aid = min(tried, key=lambda numbers: loss("memory-aid", numbers))

@@ -57,7 +57,9 @@ def _frontier(table: Table) -> Iterator[Row]:
                 switches = t[np.flatnonzero(np.diff(banks, prepend=False))] * unit
                 past = t[banks & (score + t >= target)]
                 yield {
-                    **{"dice": dice, "score": score * unit, "rival": rival * unit},
+                    "dice": dice,
+                    "score": score * unit,
+                    "rival": rival * unit,
                     "bank_from": switches[0] if len(switches) else None,
                     "roll_again_from": switches[1] if len(switches) > 1 else None,
                     "finish_on": (score + past[0]) * unit if len(past) else None,
@@ -176,7 +178,7 @@ class Duel:
         return shortfall
 
     def course(self, first: Habits, second: Habits) -> tuple[Floats, list[float]]:
-        """Each seat's mean turns in each position, and the chance that turn n reaches the target."""
+        """Each seat's mean visits to each position, and the chance that turn n makes the target."""
         moves = [self._moves(first), self._moves(second)]
         visits, ended = np.zeros((2, len(self.positions))), list[float]()
         mass = np.eye(1, len(self.positions))[0]

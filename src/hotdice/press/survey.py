@@ -55,7 +55,9 @@ def describe_turn(table: Table, policy: Policy) -> Findings:
             where = f"after rolling {dice} {'die' if dice == 1 else 'dice'} on {held} points"
             losses.append({"position": where, "visits": visits[index], "loss": lost[index]})
     summary = {
-        **{"mean": turn.mean, "sd": turn.sd, "error": turn.error},
+        "mean": turn.mean,
+        "sd": turn.sd,
+        "error": turn.error,
         "bust": course.rolled.sum(axis=0) @ busts,
         "rolls": course.rolled.sum(),
         "long_run": mean_turn(table, policy) if table.terms.streak > 1 else turn.mean,
@@ -75,7 +77,7 @@ def mean_turn(table: Table, policy: Policy, negligible: float = 1e-18) -> float:
 
 
 def _round_step(size: float, unit: int) -> int:
-    steps = (lead * 10**power * unit for power in range(9) for lead in (1, 2, 5))
+    steps: list[int] = [lead * 10**power * unit for power in range(9) for lead in (1, 2, 5)]
     return min(steps, key=lambda step: abs(step - size))
 
 
@@ -88,9 +90,13 @@ def _odds(table: Table) -> Iterator[Row]:
                 scoring, total = scoring + weight, total + weight * options[0].points
         chance, mean = Fraction(scoring, outcomes), Fraction(total, outcomes)
         yield {
-            **{"dice": dice, "outcomes": outcomes, "scoring": scoring},
-            **{"chance": float(chance), "chance_fraction": ratio(chance)},
-            **{"mean": float(mean), "mean_fraction": ratio(mean)},
+            "dice": dice,
+            "outcomes": outcomes,
+            "scoring": scoring,
+            "chance": float(chance),
+            "chance_fraction": ratio(chance),
+            "mean": float(mean),
+            "mean_fraction": ratio(mean),
         }
 
 
@@ -125,7 +131,9 @@ def _thresholds(table: Table, plan: Floats) -> Iterator[Row]:
     for state, (dice, hot) in enumerate(table.states):
         banks = np.flatnonzero(plan[1:cap, state, BANKS]) + 1
         yield {
-            **{"dice": dice, "hot": spell(mask_faces(hot)), "checked_to": (cap - 1) * unit},
+            "dice": dice,
+            "hot": spell(mask_faces(hot)),
+            "checked_to": (cap - 1) * unit,
             "bank_from": banks[0] * unit if len(banks) else None,
             "single": not len(banks) or len(banks) == cap - banks[0],
             "stake": stake * unit,
@@ -169,12 +177,16 @@ def _leaves(table: Table, plan: Floats) -> Iterator[Row]:
             stop = start + len(list(run))
             if option >= 0:
                 yield {
-                    **{"dice": len(table.faces[roll]), "roll": spell(table.faces[roll])},
+                    "dice": len(table.faces[roll]),
+                    "roll": spell(table.faces[roll]),
                     "points_from": t[start] * unit,
                     "points_to": t[stop - 1] * unit if stop < len(t) else None,
-                    **{"keep": spell(options[option].keep), "keep_points": options[option].points},
-                    **{"most": spell(options[0].keep), "most_points": options[0].points},
-                    **{"action": "bank" if bank else "roll", "forced": options[0].must_roll},
+                    "keep": spell(options[option].keep),
+                    "keep_points": options[option].points,
+                    "most": spell(options[0].keep),
+                    "most_points": options[0].points,
+                    "action": "bank" if bank else "roll",
+                    "forced": options[0].must_roll,
                     "gain": gain[start:stop].max() * unit,
                 }
             start = stop

@@ -1,110 +1,38 @@
 """The site's Altair charts. An axis is "column|Title", or "column|Title|d3 format"."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import altair as alt
 import polars as pl
 
-from hotdice.store.reading import Queries
-
-Chart = alt.Chart | alt.LayerChart | alt.FacetChart
-Colours = Mapping[str, str]
-
-INK, MUTED, GRID = "#1f2430", "#565d6b", "#ece7dc"
-# Okabe and Ito's colours, then Tol's: all can be told apart with any common colour blindness.
-PALETTE = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-    "#882255",
-    "#999933",
-    "#332288",
-    "#44aa99",
+from hotdice.report.chart_style import (
+    INK,
+    MUTED,
+    PALETTE,
+    Axis,
+    Chart,
+    Colours,
+    Figure,
+    chart_of,
+    coloured_by,
+    strategy_colours,
+    styled,
 )
 
-
-class Axis(NamedTuple):
-    column: str
-    title: str
-    format: str = ",~f"
-
-    @classmethod
-    def of(cls, spec: "str | Axis") -> "Axis":
-        return spec if isinstance(spec, Axis) else cls(*spec.split("|"))
-
-    def along(self, channel: Any, **scale: Any) -> Any:
-        axis = alt.Axis(format=self.format, tickCount=6, labelOverlap=True)
-        if self.format == ",d":
-            axis.labelExpr = "datum.value % 1 ? '' : datum.label"
-        return channel(
-            self.column, type="quantitative", title=self.title, axis=axis, scale=alt.Scale(**scale)
-        )
-
-    def tooltip(self) -> alt.Tooltip:
-        precise = ".3~%" if "%" in self.format else ",.6~r"
-        return alt.Tooltip(self.column, type="quantitative", title=self.title, format=precise)
-
-
-class Figure(NamedTuple):
-    chart: Chart
-    data: pl.DataFrame
-
-
-def strategy_colours(db: Queries) -> dict[str, str]:
-    """One colour for each strategy's name, the same on every page."""
-    names = db.sql("""
-        SELECT family, entries.name FROM entries JOIN games USING (game)
-        WHERE entries.name NOT LIKE 'optimal-%' GROUP BY ALL ORDER BY family, count(*) DESC, 2""")
-    colours = {"optimal-win": INK, "optimal-points": PALETTE[0]}
-    for family in names.partition_by("family"):
-        for index, name in enumerate(family["name"]):
-            colours.setdefault(name, PALETTE[1 + index % (len(PALETTE) - 1)])
-    return colours
-
-
-def _base(frame: pl.DataFrame, *columns: str | None) -> alt.Chart:
-    """CSV takes a fraction of the space of JSON, and has no limit on rows."""
-    used = frame.select(*dict.fromkeys(filter(None, columns)))
-    used = used.with_columns(pl.col(pl.Float64).round_sig_figs(7))
-    numbers: Any = {name: "number" for name, kind in used.schema.items() if kind.is_numeric()}
-    return alt.Chart(alt.InlineData(used.write_csv(), alt.CsvDataFormat(type="csv", parse=numbers)))
-
-
-def _figure(chart: Any, data: pl.DataFrame, height: Any = 260) -> Figure:
-    styled = (
-        chart.properties(width="container", height=height, background="transparent")
-        .configure(font="system-ui, sans-serif", autosize={"type": "fit-x", "contains": "padding"})
-        .configure_axis(
-            labelFontSize=11,
-            titleFontSize=12,
-            titleFontWeight="normal",
-            gridColor=GRID,
-            labelColor=MUTED,
-            titleColor=MUTED,
-        )
-        .configure_legend(orient="top", labelFontSize=12, labelLimit=260, titleFontWeight="normal")
-        .configure_view(stroke=None)
-    )
-    return Figure(styled, data)
-
-
-def _series(frame: pl.DataFrame, column: str | None, colours: Colours | None) -> dict[str, Any]:
-    if not column:
-        return {"color": alt.value(next(iter((colours or {}).values()), PALETTE[0]))}
-    names = frame[column].cast(pl.String).unique(maintain_order=True).to_list()
-    spare = iter(PALETTE * len(names))
-    chosen = [(colours or {}).get(name.partition(":")[0]) or next(spare) for name in names]
-    per_row = 3 if max(map(len, names), default=0) <= 10 else 2 if max(map(len, names)) <= 20 else 1
-    legend = alt.Legend(title=None, columns=per_row)
-    return {
-        "color": alt.Color(
-            column, type="nominal", scale=alt.Scale(domain=names, range=chosen), legend=legend
-        )
-    }
+__all__ = [
+    "PALETTE",
+    "Axis",
+    "Chart",
+    "Colours",
+    "Figure",
+    "bars",
+    "heat_map",
+    "lines",
+    "ranked",
+    "strategy_colours",
+    "win_matrix",
+]
 
 
 def lines(
@@ -122,11 +50,11 @@ def lines(
 ) -> Figure:
     """`log` names the axes to scale so; `band` shades from column `low` to `high`."""
     across, up = Axis.of(x), Axis.of(y)
-    base = _base(frame, across.column, up.column, by, *(("low", "high") if band else ()))
+    base = chart_of(frame, across.column, up.column, by, *(("low", "high") if band else ()))
     x_scale: dict[str, Any] = {"type": "log"} if "x" in log else {"zero": False}
     y_scale: dict[str, Any] = {"type": "log"} if "y" in log else {"zero": zero}
     place = {"x": across.along(alt.X, nice=False, **x_scale), "y": up.along(alt.Y, **y_scale)}
-    series = _series(frame, by, colours)
+    series = coloured_by(frame, by, colours)
     tips = [*([alt.Tooltip(by, type="nominal")] if by else []), across.tooltip(), up.tooltip()]
     few = frame[across.column].n_unique() <= 32
     layers = [
@@ -144,9 +72,9 @@ def lines(
             ),
         )
     if rule is not None:
-        level = _base(pl.DataFrame({up.column: [float(rule)]}), up.column)
+        level = chart_of(pl.DataFrame({up.column: [float(rule)]}), up.column)
         layers.insert(0, level.mark_rule(color=MUTED, strokeDash=[5, 4]).encode(y=place["y"]))
-    return _figure(alt.layer(*layers), frame)
+    return styled(alt.layer(*layers), frame)
 
 
 def bars(
@@ -167,19 +95,22 @@ def bars(
         .with_columns(pl.col("series").replace(named))
         .with_columns(
             left=pl.col(across.column) - 0.42 * gap, right=pl.col(across.column) + 0.42 * gap
-        )  # type: ignore[operator]
+        )
     )
     shades = dict(
         zip(named.values(), (*(colours or {"": "#56b4e9"}).values(), INK, PALETTE[1]), strict=False)
     )
-    series, height = _series(long, "series" if dots else None, shades), up._replace(column="height")
+    series, height = (
+        coloured_by(long, "series" if dots else None, shades),
+        up._replace(column="height"),
+    )
     common = {
         "y": height.along(alt.Y),
         "tooltip": [alt.Tooltip("series:N"), across.tooltip(), height.tooltip()],
         **series,
     }
-    solid = _base(long.filter(series=label), *long.columns).mark_rect(opacity=0.75)
-    marks = _base(long.filter(pl.col("series") != label), *long.columns).mark_circle(
+    solid = chart_of(long.filter(series=label), *long.columns).mark_rect(opacity=0.75)
+    marks = chart_of(long.filter(pl.col("series") != label), *long.columns).mark_circle(
         size=26 if frame.height < 50 else 8, opacity=1
     )
     layers = [
@@ -193,7 +124,7 @@ def bars(
     layers += (
         [marks.encode(x=across.along(alt.X, nice=False, zero=False), **common)] if dots else []
     )
-    return _figure(alt.layer(*layers), frame)
+    return styled(alt.layer(*layers), frame)
 
 
 def ranked(
@@ -205,16 +136,18 @@ def ranked(
 ) -> Figure:
     """A row for each: a dot at `value`, and a bar from `low` to `high` where there is one."""
     along, interval = Axis.of(f"value|{axis}"), ["low", "high"] if "low" in frame.columns else []
-    base = _base(frame.with_columns(label=_shortened(frame[by])), by, "label", "value", *interval)
+    base = chart_of(
+        frame.with_columns(label=_shortened(frame[by])), by, "label", "value", *interval
+    )
     row = alt.Y(
         "label:N",
         sort=_shortened(frame[by]).to_list(),
         title=None,
         axis=alt.Axis(labelLimit=150, grid=True, ticks=False, domain=False, labelPadding=6),
     )
-    colour = _series(frame, by, colours or dict.fromkeys(frame[by], PALETTE[0]))["color"].legend(
-        None
-    )
+    colour = coloured_by(frame, by, colours or dict.fromkeys(frame[by], PALETTE[0]))[
+        "color"
+    ].legend(None)
     tips = [alt.Tooltip(by, type="nominal"), along.tooltip()]
     layers = [
         base.mark_circle(size=90, opacity=1).encode(
@@ -226,11 +159,11 @@ def ranked(
         spans = base.transform_filter("isValid(datum.low)").mark_rule(strokeWidth=3)
         layers.append(spans.encode(x=low, x2="high:Q", y=row, color=colour))
     if rule is not None:
-        level = _base(pl.DataFrame({"value": [float(rule)]}), "value")
+        level = chart_of(pl.DataFrame({"value": [float(rule)]}), "value")
         layers.append(
             level.mark_rule(color=MUTED, strokeDash=[5, 4]).encode(x=along.along(alt.X, zero=False))
         )
-    return _figure(alt.layer(*layers), frame, alt.Step(24))
+    return styled(alt.layer(*layers), frame, alt.Step(24))
 
 
 def _shortened(labels: pl.Series) -> pl.Series:
@@ -254,7 +187,7 @@ def heat_map(
     legend = alt.Legend(title=depth.title, gradientLength=180, titleLimit=260)
     legend.format = depth.format if "%" in depth.format else ",~f"
     cells = (
-        _base(frame.drop_nulls(depth.column), across.column, up.column, depth.column)
+        chart_of(frame.drop_nulls(depth.column), across.column, up.column, depth.column)
         .transform_calculate(
             right=f"datum.{across.column} + {wide}", top=f"datum.{up.column} + {tall}"
         )
@@ -269,7 +202,7 @@ def heat_map(
         )
         .properties(usermeta={"embedOptions": {"renderer": "canvas"}})
     )
-    return _figure(cells, frame)
+    return styled(cells, frame)
 
 
 def _step(values: pl.Series) -> float:
@@ -286,7 +219,7 @@ def win_matrix(pairings: pl.DataFrame, order: Sequence[str]) -> Figure:
     cells = pairings.with_columns(
         row=pl.col("strategy").replace(labels), column=pl.col("rival").replace_strict(place)
     )
-    base = _base(cells, "row", "column", "strategy", "rival", "share").encode(
+    base = chart_of(cells, "row", "column", "strategy", "rival", "share").encode(
         x=alt.X("column:O", title="against number", axis=alt.Axis(orient="top", labelAngle=0)),
         y=alt.Y("row:N", sort=list(labels.values()), title=None, axis=alt.Axis(labelLimit=110)),
         tooltip=["strategy:N", "rival:N", alt.Tooltip("share:Q", format=".2%")],
@@ -298,6 +231,6 @@ def win_matrix(pairings: pl.DataFrame, order: Sequence[str]) -> Figure:
     written = base.transform_calculate(percent="round(100 * datum.share)").mark_text(
         color=INK, fontSize=10
     )
-    return _figure(
+    return styled(
         shaded + written.encode(text="percent:Q"), pairings.drop("variance"), alt.Step(26)
     )

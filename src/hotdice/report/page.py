@@ -82,10 +82,11 @@ class Page:
 
     def figure(self, figure: charts.Figure, title: str, note: str = "") -> Markup:
         """The title states the finding; the note says what is drawn, and how it is known."""
+        title, note = as_html(title), as_html(note)
         self.specs.append(figure.chart.to_dict(validate=False))
         return raw_block(
-            f'<figure><figcaption>{as_html(title)} <span class="note">{as_html(note)}</span></figcaption>'
-            f'<div class="chart" role="img" aria-label="Chart: {as_html(title)}. {as_html(note)}"></div>'
+            f'<figure><figcaption>{title} <span class="note">{note}</span></figcaption>'
+            f'<div class="chart" role="img" aria-label="Chart: {title}. {note}"></div>'
             f'<p class="note">{self.download(figure.data)}</p></figure>'
         )
 
@@ -93,10 +94,9 @@ class Page:
         self, frame: pl.DataFrame, *columns: str, note: str = "", data: pl.DataFrame | None = None
     ) -> Markup:
         """`data` is the download, where the table shows only a part of it."""
+        table = html_table(frame, columns, note or "Table")
         link = self.download(frame if data is None else data)
-        return raw_block(
-            f'{html_table(frame, columns, note or "Table")}<p class="note">{as_html(note)} {link}</p>'
-        )
+        return raw_block(f'{table}<p class="note">{as_html(note)} {link}</p>')
 
     def scripts(self) -> str:
         """Classic scripts, since a page that is opened from disk can neither fetch nor import."""

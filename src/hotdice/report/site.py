@@ -48,7 +48,12 @@ def write_project(study: Path, layout: Layout, exports: Mapping[str, str]) -> No
         sources = dict(_generated(db, games))
         extra = {name: _title(path) for name, path in own.items() if name not in sources}
         sources |= {n: sources.get(n, Source(""))._replace(template=p.name) for n, p in own.items()}
-        site = {"games": games, "pages": sources, "extra_pages": extra, "version": __version__}
+        site: dict[str, Any] = {
+            "games": games,
+            "pages": sources,
+            "extra_pages": extra,
+            "version": __version__,
+        }
         site |= {"study": Plan(Study(study)).settings, **_schema_frames()}
         site |= {"page_tags": lambda name: text.raw_block(page_tags(name))}
         colours = strategy_colours(db)
@@ -174,7 +179,7 @@ def _copy_files(study: Path, project: Path) -> None:
     )
     shutil.copyfile(REPORTS / "printout.typ", project / "printout.typ")
     vega_lite = ".".join(alt.SCHEMA_VERSION.split(".")[:2])
-    bundle = vl_convert.javascript_bundle(None, vl_version=vega_lite)
+    bundle = vl_convert.javascript_bundle(vl_version=vega_lite)  # type: ignore[call-arg]
     (project / "assets" / "vega.js").write_text(bundle, encoding="utf-8")
     (project / "rules.schema.json").write_text(json.dumps(json_schema(), indent=1))
 

@@ -30,7 +30,8 @@ def html_table(frame: pl.DataFrame, columns: Sequence[str], label: str) -> str:
     )
     whole = " whole" if frame.height <= 32 else ""
     return (
-        f'<div class="table-wrap{whole}" tabindex="0" role="group" aria-label="{text.as_html(label)}">'
+        f'<div class="table-wrap{whole}" tabindex="0" role="group" '
+        f'aria-label="{text.as_html(label)}">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 

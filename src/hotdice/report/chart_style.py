@@ -1,0 +1,107 @@
+"""What the charts share: palette, axes, inline data and type."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import altair as alt
+import polars as pl
+
+from hotdice.store.reading import Queries
+
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart
+Colours = Mapping[str, str]
+
+INK, MUTED, GRID = "#1f2430", "#565d6b", "#ece7dc"
+# Okabe and Ito's colours, then Tol's: all can be told apart with any common colour blindness.
+PALETTE = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#882255",
+    "#999933",
+    "#332288",
+    "#44aa99",
+)
+
+
+class Axis(NamedTuple):
+    column: str
+    title: str
+    format: str = ",~f"
+
+    @classmethod
+    def of(cls, spec: "str | Axis") -> "Axis":
+        return spec if isinstance(spec, Axis) else cls(*spec.split("|"))
+
+    def along(self, channel: Any, **scale: Any) -> Any:
+        axis = alt.Axis(format=self.format, tickCount=6, labelOverlap=True)
+        if self.format == ",d":
+            axis.labelExpr = "datum.value % 1 ? '' : datum.label"
+        return channel(
+            self.column, type="quantitative", title=self.title, axis=axis, scale=alt.Scale(**scale)
+        )
+
+    def tooltip(self) -> alt.Tooltip:
+        precise = ".3~%" if "%" in self.format else ",.6~r"
+        return alt.Tooltip(self.column, type="quantitative", title=self.title, format=precise)
+
+
+class Figure(NamedTuple):
+    chart: Chart
+    data: pl.DataFrame
+
+
+def strategy_colours(db: Queries) -> dict[str, str]:
+    """One colour for each strategy's name, the same on every page."""
+    names = db.sql("""
+        SELECT family, entries.name FROM entries JOIN games USING (game)
+        WHERE entries.name NOT LIKE 'optimal-%' GROUP BY ALL ORDER BY family, count(*) DESC, 2""")
+    colours = {"optimal-win": INK, "optimal-points": PALETTE[0]}
+    for family in names.partition_by("family"):
+        for index, name in enumerate(family["name"]):
+            colours.setdefault(name, PALETTE[1 + index % (len(PALETTE) - 1)])
+    return colours
+
+
+def chart_of(frame: pl.DataFrame, *columns: str | None) -> alt.Chart:
+    """CSV takes a fraction of the space of JSON, and has no limit on rows."""
+    used = frame.select(*dict.fromkeys(filter(None, columns)))
+    used = used.with_columns(pl.col(pl.Float64).round_sig_figs(7))
+    numbers: Any = {name: "number" for name, kind in used.schema.items() if kind.is_numeric()}
+    return alt.Chart(alt.InlineData(used.write_csv(), alt.CsvDataFormat(type="csv", parse=numbers)))
+
+
+def styled(chart: Any, data: pl.DataFrame, height: Any = 260) -> Figure:
+    themed = (
+        chart.properties(width="container", height=height, background="transparent")
+        .configure(font="system-ui, sans-serif", autosize={"type": "fit-x", "contains": "padding"})
+        .configure_axis(
+            labelFontSize=11,
+            titleFontSize=12,
+            titleFontWeight="normal",
+            gridColor=GRID,
+            labelColor=MUTED,
+            titleColor=MUTED,
+        )
+        .configure_legend(orient="top", labelFontSize=12, labelLimit=260, titleFontWeight="normal")
+        .configure_view(stroke=None)
+    )
+    return Figure(themed, data)
+
+
+def coloured_by(frame: pl.DataFrame, column: str | None, colours: Colours | None) -> dict[str, Any]:
+    if not column:
+        return {"color": alt.value(next(iter((colours or {}).values()), PALETTE[0]))}
+    names = frame[column].cast(pl.String).unique(maintain_order=True).to_list()
+    spare = iter(PALETTE * len(names))
+    chosen = [(colours or {}).get(name.partition(":")[0]) or next(spare) for name in names]
+    per_row = 3 if max(map(len, names), default=0) <= 10 else 2 if max(map(len, names)) <= 20 else 1
+    legend = alt.Legend(title=None, columns=per_row)
+    return {
+        "color": alt.Color(
+            column, type="nominal", scale=alt.Scale(domain=names, range=chosen), legend=legend
+        )
+    }
