@@ -64,10 +64,9 @@ def solve(
 ) -> PointsSolution | WinSolution:
     """Best play: for points with one player, and to win with more."""
     _within("--players", players, 1, 1000)
+    threads = _cores(cores)
     engine = Engine(Study.find(study).game(game))
-    if players == 1:
-        return engine.solve_points()
-    return engine.solve_win(players, _cores(cores), progress)
+    return engine.solve_points() if players == 1 else engine.solve_win(players, threads, progress)
 
 
 def evaluate(
@@ -133,10 +132,13 @@ def advise(
     """Every legal play, best first; none for a bust. With `scores` or `players`, to win."""
     if players is not None:
         _within("--players", players, 1, 1000)
+    given = None if scores is None else tuple(scores)
+    _whole("--turn", turn)
+    _whole("--busts", busts)
+    _whole("--scores", *given or ())
     engine = Engine(Study.find(study).game(game))
     sides = engine.game.rules.sides
-    faces, hot_faces = parse_faces(roll, sides), parse_faces(hot, sides) if hot else ()
-    given = None if scores is None else tuple(scores)
+    faces, hot_faces = parse_faces(roll, sides), parse_faces(hot, sides) if len(hot) else ()
     return engine.advise(Position(faces, turn, hot_faces, given, players, busts))
 
 
@@ -146,6 +148,12 @@ def list_games(study: Place | None = None) -> list[Game]:
 
 def list_strategies(study: Place | None = None) -> list[Strategy]:
     return list(Study.find(study).roster.strategies.values())
+
+
+def _whole(name: str, *values: int) -> None:
+    for value in values:
+        if not hasattr(value, "__index__"):
+            raise HotdiceError(f"{name} takes whole numbers, not {value!r}.")
 
 
 def _within(name: str, value: int, least: int, most: int) -> None:
@@ -163,6 +171,7 @@ def _seated(
     game: Place, strategies: Sequence[str | Strategy], study: Place | None, busts: int
 ) -> tuple[Engine, list[Policy]]:
     _within("the number of strategies", len(strategies), 1, MAX_PLAYERS)
+    _whole("--busts", busts)
     if busts and len(strategies) > 1:
         raise HotdiceError("--busts is for one turn; a whole game starts with none.")
     found = Study.find(study)

@@ -44,11 +44,12 @@ def refuse_too_many_keeps(dice: int, weights: Sequence[int]) -> None:
 
 def parse_faces(typed: str | Sequence[int], sides: int) -> Faces:
     """Read `3,5,5,5`, `3 5 5 5`, `3-5-5-5` or, while every face is one digit, `3555`."""
-    text = typed.strip() if isinstance(typed, str) else ",".join(map(str, typed))
+    one_piece = isinstance(typed, str | int)
+    text = str(typed).strip() if one_piece else ",".join(map(str, typed))
     if not re.fullmatch(r"[0-9]{1,20}((\s*[,\-–]\s*|\s+)[0-9]{1,20})*", text):
         raise HotdiceError(f"'{text}' is not a list of faces. Type them as 3,5,5,5.")
     words = re.findall(r"[0-9]+", text)
-    if len(words) == 1 and sides < 10 and isinstance(typed, str):
+    if len(words) == 1 and sides < 10 and one_piece:
         words = list(text)
     faces = tuple(sorted(map(int, words)))
     for face in faces:

@@ -99,7 +99,7 @@ class Engine:
 
     def _check_busts(self, busts: int) -> None:
         streak = getattr(self.game.rules, "bust_streak", None)
-        if busts and not streak:
+        if busts and not (streak and streak.penalty):
             raise HotdiceError(f"--busts: {self.game.id} has no bust_streak rule. Leave it out.")
         if streak and not 0 <= busts < streak.busts:
             raise HotdiceError(f"--busts must be from 0 to {streak.busts - 1} in {self.game.id}.")

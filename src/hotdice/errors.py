@@ -1,6 +1,7 @@
 """The errors that a user is meant to read."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from difflib import get_close_matches
 
 
@@ -30,3 +31,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if near := get_close_matches(word.lower(), choices, n=1):
         return f"Did you mean '{near[0]}'?"
     return f"Choose from: {', '.join(choices)}." if choices else "There are none to choose from."
+
+
+def amount(count: int) -> str:
+    """A count for a message, however vast."""
+    return f"{count:,}" if count < 10**15 else f"{Decimal(count):.1e}"

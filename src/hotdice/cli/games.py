@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from hotdice.cli.output import Cores, Json, StudyOption, print_json, print_table, progress_bar
 from hotdice.dice import spell
+from hotdice.engine.results import PointsSolution, Shares
 from hotdice.errors import HotdiceError
 
 GameArgument = Annotated[str, Argument(help="A game's id, or a rule file's path.")]
@@ -38,7 +39,7 @@ def solve(
         found = api.solve(game, players, cores=cores, study=study, progress=progress)
     if json:
         print_json(found, **_fraction(found))
-    elif isinstance(found, api.PointsSolution):
+    elif isinstance(found, PointsSolution):
         print(f"Best mean turn: {found.mean:.9f} ({_exactness(found)})")
     else:
         _print_seats(found.win, ["optimal-win"] * players)
@@ -65,16 +66,18 @@ def evaluate(
 
     with progress_bar("Evaluating"):
         found = api.evaluate(game, *strategies, busts=busts, study=study)
-    if isinstance(found, api.Shares):
+    if isinstance(found, Shares):
         if json:
             return print_json(found)
         _print_seats(found.win, strategies)
-        print(f"Error under {found.error:.0e}. Chance of never ending: {found.unfinished:.6g}.")
+        print(f"Error under {found.error:.1e}. Chance of never ending: {found.unfinished:.6g}.")
     elif json:
         print_json(found, mean=found.mean, sd=found.sd, **_fraction(found))
     else:
         _print_pdf(found.pdf)
-        print(f"Mean {found.mean:.9f} ({_exactness(found)}), standard deviation {found.sd:.6f}")
+        beyond = f"leaving out a chance of {found.error:.1e} of longer turns"
+        exactness = beyond if found.fraction is None else _exactness(found)
+        print(f"Mean {found.mean:.9f} ({exactness}), standard deviation {found.sd:.6f}")
 
 
 def simulate(
@@ -131,7 +134,7 @@ def advise(
     """Rank every legal play of a roll. With --scores or --players the aim is to win."""
     from hotdice import api
 
-    words = re.split(r"\s*,\s*|\s+", scores.strip()) if scores else []
+    words = re.split(r"\s*,\s*|\s+", scores.strip()) if scores is not None else []
     plays = api.advise(
         *(game, " ".join(roll)),
         turn=_number("--turn", turn),
@@ -200,7 +203,7 @@ def _fraction(found: object) -> dict[str, str]:
 
 def _exactness(found: object) -> str:
     if not (fraction := _fraction(found).get("fraction")):
-        return f"converged, error under {getattr(found, 'error'):.0e}"  # noqa: B009
+        return f"converged, error under {getattr(found, 'error'):.1e}"  # noqa: B009
     return f"exactly {fraction}" if len(fraction) < 60 else "exact; --json gives the long fraction"
 
 

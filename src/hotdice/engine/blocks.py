@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from hotdice.engine.chance import stream
-from hotdice.engine.jit import Ints, inline, kernel
+from hotdice.engine.jit import Ints, inline
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import Step, Tally
 from hotdice.engine.seat import Seat
@@ -49,8 +49,11 @@ class Simulator:
         self.run = run
         self.outcomes, self.lengths = np.empty((2, BLOCK), np.int64)
 
-    def play(self, generator: Any, games: int, trace_from: int, trace: Ints) -> int:
-        """Fill `outcomes` and `lengths`, and return the rolls made from game `trace_from` on."""
+    def play(self, keys: Any, games: int, trace_from: int, trace: Ints) -> int:
+        """Fill `outcomes` and `lengths`, and return the rolls made from game `trace_from` on.
+
+        `keys` has one for each seat's dice, and a last one for drawing lots.
+        """
         raise NotImplementedError
 
     def step(self, row: list[int]) -> Step:
@@ -60,7 +63,8 @@ class Simulator:
         for number, seat in enumerate(self.seats):
             if seat.policy.mind:
                 seat.start_block(self.run.stream(block, "seat", number).tolist())
-        return self.play(self.run.stream(block), games, trace_from, trace)
+        keys = [self.run.stream(block, "dice", seat)[0] for seat in range(len(self.seats) + 1)]
+        return self.play(np.array(keys), games, trace_from, trace)
 
     def tally(self, block: int) -> Tally:
         games, players = min(BLOCK, self.run.n - block * BLOCK), len(self.seats)
@@ -121,24 +125,9 @@ def record(trace: Ints, rows: int, row: tuple[int, ...]) -> int:
 
 
 def _histogram(values: Ints, unit: int = 1) -> Counter[int]:
-    lowest, highest = _extremes(values)
+    lowest, highest = int(values.min()), int(values.max())
     if highest - lowest > 16 * BLOCK:
         return Counter((values * unit).tolist())
-    counts = np.zeros(highest - lowest + 1, np.int64)
-    _count(values, lowest, counts)
+    counts = np.bincount(values - lowest)
     seen = np.flatnonzero(counts)
     return Counter(dict(zip(((seen + lowest) * unit).tolist(), counts[seen].tolist(), strict=True)))
-
-
-@kernel
-def _extremes(values: Ints) -> tuple[int, int]:
-    lowest = highest = values[0]
-    for index in range(len(values)):
-        lowest, highest = min(lowest, values[index]), max(highest, values[index])
-    return lowest, highest
-
-
-@kernel
-def _count(values: Ints, lowest: int, counts: Ints) -> None:
-    for index in range(len(values)):
-        counts[values[index] - lowest] += 1

@@ -16,7 +16,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
-os.environ["NUMBA_CACHE_DIR"] = numba.config.CACHE_DIR = str(ENGINE_CACHE / "kernels")
+_KERNELS = ENGINE_CACHE / "kernels"
+os.environ["NUMBA_CACHE_DIR"] = numba.config.CACHE_DIR = str(_KERNELS)
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -37,6 +38,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
 def _compile(function: Function, **options: object) -> Function:
     # Without the runtime there is no reference counting in the loops, and no allocation.
+    options |= {"no_cfunc_wrapper": True}
     dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False, **options)(function)
     return cast(Function, dispatcher)
 
@@ -44,13 +46,22 @@ def _compile(function: Function, **options: object) -> Function:
 def kernel(function: Function) -> Function:
     """Compiled code that Python calls. It releases the GIL and is handed all its arrays."""
     compiled = _compile(function)
-    compiled._cache = _ForgivingCache(function)  # type: ignore[attr-defined]
+    # Given a folder that it cannot write, Numba would cache beside the source, and go stale.
+    with suppress(OSError):
+        _KERNELS.mkdir(parents=True, exist_ok=True)
+        if os.access(_KERNELS, os.W_OK):
+            compiled._cache = _ForgivingCache(function)  # type: ignore[attr-defined]
     return compiled
 
 
 def inline(function: Function) -> Function:
     """A step of a kernel."""
-    return _compile(function, forceinline=True)
+    return _compile(function, forceinline=True, no_cpython_wrapper=True)
+
+
+def subroutine(function: Function) -> Function:
+    """A step of a kernel that is long enough to deserve the registers to itself."""
+    return _compile(function, no_cpython_wrapper=True)
 
 
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:

@@ -80,3 +80,12 @@ def if_greater(_typing: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", args[0], args[1]), args[2], args[3])
 
     return _lanes(_lanes, _lanes, _lanes, _lanes), emit
+
+
+@intrinsic
+def all_greater(_typing: Any, left: Any, right: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">", *args), ir.IntType(LANES))
+        return builder.icmp_signed("==", bits, bits.type(-1))
+
+    return types.boolean(_lanes, _lanes), emit

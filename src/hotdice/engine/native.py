@@ -7,7 +7,7 @@ compiled or plain, is instead one C function: `double ask(int64 *view, double *p
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import typeof, types
 
 from hotdice.engine.jit import intrinsic
 
@@ -36,6 +36,23 @@ def _writer(kind: Any) -> Any:
     return intrinsic(write)
 
 
+def tuple_reader(example: tuple[int, ...]) -> Any:
+    """Reads tuples of the example's type, a word for each field."""
+    kind = typeof(example)
+
+    def read(_typing: Any, address: Any) -> Any:
+        def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            start = builder.inttoptr(args[0], _WORD.as_pointer())
+            words = [builder.load(builder.gep(start, [_WORD(i)])) for i in range(len(kind))]
+            pairs = zip(words, kind, strict=True)
+            fields = [context.cast(builder, word, types.int64, field) for word, field in pairs]
+            return context.make_tuple(builder, kind, fields)
+
+        return kind(types.int64), emit
+
+    return intrinsic(read)
+
+
 read_float, write_float = _reader(types.float64), _writer(types.float64)
 read_int, write_int = _reader(types.int64), _writer(types.int64)
 
@@ -58,3 +75,26 @@ def item(_typing: Any, array: Any, index: Any) -> Any:
         return builder.load(builder.gep(data, [args[1]]))
 
     return array.dtype(array, types.int64), emit
+
+
+@intrinsic
+def set_item(_typing: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        builder.store(args[2], builder.gep(data, [args[1]]))
+
+    return types.void(array, types.int64, array.dtype), emit
+
+
+@intrinsic
+def seldom(_typing: Any, condition: Any) -> Any:
+    """The condition itself, with a hint to spend the registers on the other branch."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        bit = ir.IntType(1)
+        expect = builder.module.declare_intrinsic(
+            "llvm.expect", [bit], ir.FunctionType(bit, [bit, bit])
+        )
+        return builder.call(expect, [args[0], bit(0)])
+
+    return types.boolean(types.boolean), emit

@@ -27,7 +27,7 @@ SEAT = np.dtype(
         for name in (
             *("decide", "rate", "prepare", "parameters"),  # addresses; 0 where there is none
             *("memo", "tags", "strides"),  # addresses
-            *("slots", "cells", "width", "endgame", "keyed", "counts_rolls"),
+            *("slots", "cells", "width", "endgame", "keyed", "counts_rolls", "learns"),
         )
     ]
 )
@@ -112,10 +112,10 @@ def ask(function: int, view: Ints, argument: int) -> float:
 
 @inline
 def context_key(strides: int, view: Ints) -> int:
-    key = 0
+    key = np.uint64(0)
     for field in range(len(view)):
-        key += read_int(strides, field) * view[field]
-    return key or 1  # A tag of 0 marks a free slot.
+        key += np.uint64(read_int(strides, field)) * np.uint64(view[field])
+    return int(np.int64(key)) or 1  # A tag of 0 marks a free slot.
 
 
 @inline

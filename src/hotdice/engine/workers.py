@@ -3,12 +3,17 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
 Progress = Callable[[float], None]  # told the fraction that is done
 
-_POOL = ThreadPoolExecutor(max_workers=256)  # Threads start only as they are needed.
+
+@cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """A forked process has none of its parent's threads. They start only as they are needed."""
+    return ThreadPoolExecutor(max_workers=256)
 
 
 def available_cores() -> int:
@@ -17,7 +22,7 @@ def available_cores() -> int:
 
 def run_together(work: Callable[[T], object], shares: Sequence[T]) -> None:
     """Do each share in a thread of its own, the first in this one."""
-    others = [_POOL.submit(work, share) for share in shares[1:]]
+    others = [_pool(os.getpid()).submit(work, share) for share in shares[1:]]
     try:
         work(shares[0])
     finally:

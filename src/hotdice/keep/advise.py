@@ -17,6 +17,12 @@ def advise(table: Table, position: Position) -> list[Play]:
         raise HotdiceError("--turn: all the dice were rolled, so none is kept yet. Leave it out.")
     scores = position.scores or ()
     players = position.players or len(scores) + 1
+    # For points, the default of 0 stands for any dice kept: it only shifts the values.
+    if (position.turn or players > 1) and table.node(len(position.roll), position.turn) is None:
+        raise HotdiceError(
+            f"--turn: the {table.rules.dice - len(position.roll)} dice already kept cannot be "
+            f"worth {position.turn}. Give their total value."
+        )
     plan = _plan(table, position, scores, players) if players > 1 or scores else None
     means, sign = points.best_keeps(table)[0], table.menu.sign
 
@@ -48,11 +54,6 @@ def _plan(table: Table, position: Position, scores: tuple[int, ...], players: in
                 f"--scores: no turn can score {score}. Scores run from {min(table.scores)} to "
                 f"{max(table.scores)}."
             )
-    if table.node(len(position.roll), position.turn) is None:
-        raise HotdiceError(
-            f"--turn: the {table.rules.dice - len(position.roll)} dice already kept cannot be "
-            f"worth {position.turn}. Give their total value."
-        )
     win.size(table, players)
     levels = boards(len(table.scores), players)[0]
     board = board_of(levels, [table.scores.index(score) for score in scores])

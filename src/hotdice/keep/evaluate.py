@@ -11,7 +11,7 @@ import numpy as np
 from hotdice.engine.jit import Floats, Ints, kernel
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import Distribution, Shares
-from hotdice.errors import TooLargeError
+from hotdice.errors import TooLargeError, amount
 from hotdice.keep.player import NOBODY, blank_hand
 from hotdice.keep.rounds import boards
 from hotdice.keep.table import Table
@@ -49,7 +49,7 @@ class Pot:
 
     def lengths(self, most: int = 200) -> Floats:
         """The chance that the game ends in round 1, 2 and so on, while that is worth listing."""
-        seating, ended = np.eye(len(self.replay))[0], []
+        seating, ended = np.eye(len(self.replay))[0], list[float]()
         while seating.sum() > 1e-12 and len(ended) < most:
             ended.append((seating @ self.wins).sum())
             seating = seating @ self.replay
@@ -76,9 +76,9 @@ def pot(table: Table, policies: Sequence[Policy]) -> Pot:
     endings = ranks**players
     if players > MAX_PLAYERS or endings > (MAX_ROUND_ENDINGS if players > 3 else MAX_OUTCOMES):
         raise TooLargeError(
-            f"{players} players make {endings:,} ways for a round to end; exact evaluation takes "
-            f"up to {MAX_PLAYERS} players and {MAX_ROUND_ENDINGS:,} ways ({MAX_OUTCOMES:,} for "
-            "two or three players). Simulate instead."
+            f"{players} players make {amount(endings)} ways for a round to end; exact evaluation "
+            f"takes up to {MAX_PLAYERS} players and {MAX_ROUND_ENDINGS:,} ways ({MAX_OUTCOMES:,} "
+            "for two or three players). Simulate instead."
         )
     levels = boards(ranks, players)[0]
     first = np.cumsum([0, *(len(level.ranks) for level in levels)])

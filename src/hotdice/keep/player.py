@@ -12,6 +12,7 @@ from hotdice.views import Hand
 FIELDS = ("node", "roll_number", "rolls", "to_beat", "tied", "to_come", "board", "game", "seat")
 NODE, ROLL, ROLLS, TO_BEAT, TIED, TO_COME, BOARD, GAME, SEAT = range(len(FIELDS))
 NOBODY = -1  # as the rank to beat
+_RIVALS = frozenset(FIELDS[TO_BEAT:GAME])
 
 
 def blank_hand(table: Table, players: int, rank: int, tied: bool, to_come: int) -> Hand:
@@ -46,6 +47,7 @@ class Player(Seat):
             self._offer("prepare", self._prepare)
         if not policy.mind:
             self.record["counts_rolls"] = "rolls" in policy.reads
+            self.record["learns"] = players == 1 or not policy.reads & _RIVALS
             self._remember(table.cells, 1 << 16, context_strides(FIELDS, policy.reads))
 
     def _decide(self, _parameters: int) -> float:

@@ -6,9 +6,27 @@ from typing import Any
 import numpy as np
 
 from hotdice.engine import blocks
-from hotdice.engine.chance import Generator, Sampler, draw_below, make_sampler, roll_dice
+from hotdice.engine.ahead import (
+    UNKNOWN,
+    Ahead,
+    begin_round,
+    ended,
+    going,
+    learn,
+    new_ahead,
+    turn_end,
+    unpack,
+)
+from hotdice.engine.chance import (
+    NEXT_ROLL,
+    Sampler,
+    draw_below,
+    make_sampler,
+    roll_dice,
+    turn_counter,
+)
 from hotdice.engine.jit import Ints, inline, kernel
-from hotdice.engine.native import item, read_float, write_float
+from hotdice.engine.native import item, read_float, seldom, set_item, write_float
 from hotdice.engine.results import Step
 from hotdice.engine.seat import ask, asking, recall
 from hotdice.keep import player as at
@@ -37,18 +55,20 @@ class Simulator(blocks.Simulator):
         self.seats = [seated[policy] for policy in run.policies]
         self.records = np.array([seat.record for seat in self.seats])
         self.standing = np.zeros((2, players), np.int64)
+        dice = table.rules.dice
+        self.ahead = new_ahead(players, (table.start + 1) * dice, len(table.weights), dice - 1)
         # Only the solver's play needs every earlier score.
         levels = boards(len(table.scores), players)[0] if any(p.plan for p in seated) else []
         self.larger = np.zeros((len(levels), *(levels[-1].larger.shape if levels else (0, 0))), int)
         for seat, level in enumerate(levels):
             self.larger[seat, : len(level.larger)] = level.larger
 
-    def play(self, generator: Any, games: int, trace_from: int, trace: Ints) -> int:
+    def play(self, keys: Any, games: int, trace_from: int, trace: Ints) -> int:
         table, limit = self.table, self.run.turn_limit or turn_limit(self.table)
         with asking(self.seats, at.SEAT):
             return _play(
                 *(table.menu, _sampler(table), self.larger, self.records, self.view),
-                *(self.standing, limit, generator),
+                *(self.ahead, self.standing, limit, keys),
                 *(self.outcomes[:games], self.lengths[:games], trace_from, trace),
             )
 
@@ -72,16 +92,15 @@ def _choose(menu: Menu, seat: Any, memo: int, view: Ints, node: int, roll: int) 
 
 
 @inline
-def _reseat(order: Ints, made: Ints, generator: Generator) -> Generator:
+def _reseat(order: Ints, made: Ints, counter: Any) -> None:
     """Worst score first: a shuffle, then a stable sort, leaves equal scores in random order."""
     for last in range(len(order) - 1, 0, -1):
-        other, generator = draw_below(last + 1, generator)
+        other = draw_below(last + 1, counter + np.uint64(last) * NEXT_ROLL)
         order[last], order[other] = order[other], order[last]
     for end in range(1, len(order)):
         for seat in range(end, 0, -1):
             if made[order[seat]] > made[order[seat - 1]]:
                 order[seat], order[seat - 1] = order[seat - 1], order[seat]
-    return generator
 
 
 @kernel
@@ -91,48 +110,70 @@ def _play(
     larger: Ints,
     seats: Any,
     view: Ints,
+    ahead: Ahead,
     standing: Ints,
     limit: int,
-    seed: Any,
+    keys: Any,
     outcomes: Ints,
     lengths: Ints,
     trace_from: int,
     trace: Ints,
 ) -> int:
-    generator: Generator = (seed[0], seed[1], seed[2], seed[3])
     order, made = standing[0], standing[1]  # players by seat, and ranks by player
-    players, traced = len(seats), 0
+    players, round_, traced = len(seats), 0, 0
     for game in range(len(outcomes)):
-        view[at.GAME] = game
-        for place in range(players):
-            order[place] = place
         turns, best, leader, tied = 0, NOBODY, 0, True
         while tied and turns < limit * players:
             if turns:
-                generator = _reseat(order, made, generator)
-            best, tied, board = NOBODY, False, 0
+                _reseat(order, made, turn_counter(keys[players], round_))
+            begin_round(ahead, sampler, seats, keys, round_)
+            best, tied, board, first_round = NOBODY, False, 0, turns == 0
             for place in range(players):
-                mover = order[place]
-                seat, node, dice = seats[mover], len(menu.node_dice) - 1, menu.node_dice[-1]
-                view[at.TO_BEAT], view[at.TIED], view[at.BOARD] = best, tied, board
-                view[at.TO_COME], view[at.SEAT], view[at.ROLLS] = players - 1 - place, mover, 1
-                memo = recall(seat, view)
-                while dice:
-                    roll, generator = roll_dice(sampler, dice - 1, generator)
-                    option = _choose(menu, seat, memo, view, node, roll)
-                    node, dice = node_after(menu, node, option), item(menu.left, option)
-                    if game >= trace_from:
-                        points = menu.node_points[node]
-                        row = (game, turns, mover, roll, option, points, int(dice == 0), points)
-                        traced = blocks.record(trace, traced, row)
-                    view[at.ROLLS] += 1
-                    if seat.counts_rolls and dice:
-                        memo = recall(seat, view)
-                made[mover], turns = node, turns + 1
-                if best == NOBODY or node <= best:
-                    best, leader, tied = node, mover, node == best
+                mover = place if first_round else item(order, place)
+                end = turn_end(ahead, mover, round_)
+                if seldom(end == UNKNOWN or game >= trace_from):
+                    view[at.TO_BEAT], view[at.TIED], view[at.BOARD] = best, tied, board
+                    view[at.TO_COME], view[at.GAME] = players - 1 - place, game
+                    view[at.SEAT], counter = mover, turn_counter(keys[mover], round_)
+                    log = (trace, traced, game >= trace_from, (game, turns, mover))
+                    end, traced = _turn(menu, sampler, seats[mover], view, ahead, counter, log)
+                rank, turns = unpack(end)[0], turns + 1
+                set_item(order, place, mover)
+                set_item(made, mover, rank)
+                if best == NOBODY or rank <= best:
+                    best, leader, tied = rank, mover, rank == best
                 if len(larger):
-                    board = larger[place, board, node]
+                    board = larger[place, board, rank]
+            round_ += 1
         outcomes[game] = menu.node_points[best] if players == 1 else 0 if tied else 1 << leader
         lengths[game] = turns
     return traced
+
+
+@inline
+def _turn(
+    menu: Menu, sampler: Sampler, seat: Any, view: Ints, ahead: Ahead, counter: Any, log: Any
+) -> tuple[int, int]:
+    """Play a turn roll by roll. It ends with its rank."""
+    trace, traced, tracing, (game, turns, mover) = log
+    start = len(menu.node_dice) - 1
+    node, dice, position, view[at.ROLLS] = start, menu.node_dice[start], 0, 1
+    memo = recall(seat, view)
+    while True:
+        roll = roll_dice(sampler, dice - 1, counter)
+        option = _choose(menu, seat, memo, view, node, roll)
+        node, dice = node_after(menu, node, option), item(menu.left, option)
+        after = start - node + seat.counts_rolls * view[at.ROLLS] * (start + 1)
+        move = going(after, dice - 1) if dice else ended(node, 0)
+        if seat.learns:
+            learn(ahead, mover, position, roll, move)
+        if seldom(tracing):
+            points = menu.node_points[node]
+            row = (game, turns, mover, roll, option, points, int(dice == 0), points)
+            traced = blocks.record(trace, traced, row)
+        if not dice:
+            return move, traced
+        position, counter = after, counter + NEXT_ROLL
+        view[at.ROLLS] += 1
+        if seat.counts_rolls:
+            memo = recall(seat, view)

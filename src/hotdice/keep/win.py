@@ -15,7 +15,7 @@ from hotdice.engine.jit import Floats, Ints
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import WinSolution
 from hotdice.engine.workers import Progress, available_cores
-from hotdice.errors import TooLargeError
+from hotdice.errors import TooLargeError, amount
 from hotdice.keep.player import BOARD, TO_COME
 from hotdice.keep.rounds import boards
 from hotdice.keep.sweep import EQUAL, Plan, best_distributions, plan_turn
@@ -39,14 +39,14 @@ def size(table: Table, players: int) -> float:
     ranks, menu = len(table.scores), table.menu
     seen = comb(ranks + players - 2, players - 1)
     options = np.diff(menu.first_option[menu.first_roll])
-    steps = float(seen) * int(options[menu.node_dice[ranks:] - 1].sum())
+    steps = seen * int(options[menu.node_dice[ranks:] - 1].sum())
     if seen * ranks > MAX_OUTCOMES or steps > MAX_STEPS:
         raise TooLargeError(
-            f"{players} players make {seen * ranks:,} ways for a round to end and about "
-            f"{steps:.1e} steps a pass, where the limits are {MAX_OUTCOMES:,} and "
+            f"{players} players make {amount(seen * ranks)} ways for a round to end and about "
+            f"{amount(steps)} steps a pass, where the limits are {MAX_OUTCOMES:,} and "
             f"{MAX_STEPS:.0e}. Use fewer players, or simulate."
         )
-    return steps
+    return float(steps)
 
 
 _SOLVED = Recent[Solved]()
@@ -88,11 +88,12 @@ def _solve(table: Table, players: int, cores: int, progress: Progress | None) ->
             places = np.arange(level.ranks.shape[1])
             moved = places + (places >= level.place[:, :, None])
             worth = np.einsum("br,brp->bp", pdfs[0], worth[level.larger[:, :, None], moved])
-        reach, before = np.ones(1), seats.copy()
+        reach: Floats = np.ones(1)
+        before = seats.copy()
         for seat, level in enumerate(levels):
             flow = reach[:, None] * pdfs[seat]
             seats[seat] = (flow * payoffs[seat]).sum()
-            reach = np.bincount(level.larger.ravel(), flow.ravel())
+            reach = np.bincount(level.larger.ravel(), flow.ravel()).astype(float)
         change = float(abs(seats - before).max())
         if progress:
             progress(min(1, np.log(max(change, SETTLED)) / np.log(SETTLED)))

@@ -11,7 +11,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hotdice.engine.jit import Floats, Ints, inline, kernel
-from hotdice.engine.lanes import LANES, add_scaled, divide, if_greater, load, repeat, store
+from hotdice.engine.lanes import (
+    LANES,
+    add_scaled,
+    all_greater,
+    divide,
+    if_greater,
+    load,
+    repeat,
+    store,
+)
 from hotdice.engine.native import item
 from hotdice.engine.workers import run_together
 from hotdice.press.sweep import NOISE
@@ -35,21 +44,41 @@ def best_turns(table: Table, turns: Turns, payoffs: Sequence[Floats], cores: int
 
     A bust pays `turns.bust` in the first, and 0 in the others.
     """
-    order = np.argsort(turns.start, kind="stable")  # Lanes of like length waste least.
-    means = np.empty((3, len(order)))
-    length = max(payoffs[0].shape[1], int(turns.floor.max())) + table.largest_roll
-    shares = min(cores, -(-len(order) // LANES))
-    three = (payoffs[0], payoffs[1], payoffs[-1])
-
-    def work(share: int) -> None:
-        cells, banks = _rows(length * len(table.states) * 6, length * 3)
-        _solve(
-            *(table.merged, table.pruned, table.largest_roll, turns, three, len(payoffs) == 3),
-            *(order, share, shares, cells, banks, means),
-        )
-
-    run_together(work, range(shares))
+    means, shares = np.empty((3, len(turns.row))), min(cores, -(-len(turns.row) // LANES))
+    run_together(lambda share: _work(table, turns, payoffs, 1, share, shares, means), range(shares))
     return means[: len(payoffs)]
+
+
+def rolling_values(table: Table, turns: Turns, payoff: Floats, width: int, cap: int) -> Floats:
+    """For at most LANES turns, followed at least to `cap`: [turn, points below `width`, state]."""
+    cells = _work(table, turns, [payoff, CERTAIN], cap, 0, 1, np.empty((3, LANES)))
+    rolled = cells[: 6 * width * len(table.states) : 6].T.reshape(LANES, width, -1)
+    return rolled[np.argsort(np.argsort(turns.start, kind="stable"))]
+
+
+def _work(
+    table: Table,
+    turns: Turns,
+    payoffs: Sequence[Floats],
+    least_cap: int,
+    share: int,
+    shares: int,
+    means: Floats,
+) -> Floats:
+    """One thread's part of `means`. Returns the cells of its last batch."""
+    order = np.argsort(turns.start, kind="stable")  # Lanes of like length waste least.
+    length = max(payoffs[0].shape[1], int(turns.floor.max()), least_cap) + table.largest_roll
+    cells, banks = _rows(length * len(table.states) * 6, length * 3)
+    # One layout for every caller means one compilation.
+    turns = Turns._make(map(np.ascontiguousarray, turns))
+    three = tuple(np.ascontiguousarray(payoffs[channel]) for channel in (0, 1, -1))
+    # From these turn points, the worth of rolling is needed only if somebody chooses to roll.
+    skip_from = least_cap if table.merged.may_bank.all() else length
+    game = table.merged, table.pruned, table.largest_roll
+    asked = least_cap, skip_from, turns, three, len(payoffs) == 3
+    arguments = (*game, *asked, order, share, shares, cells, banks, means)
+    _solve(*arguments)
+    return cells
 
 
 def _rows(first: int, second: int) -> tuple[Floats, Floats]:
@@ -67,8 +96,10 @@ def _solve(
     merged: Menu,
     pruned: Menu,
     margin: int,
+    least_cap: int,
+    skip_from: int,
     turns: Turns,
-    payoffs: tuple[Floats, Floats, Floats],
+    payoffs: tuple[Floats, ...],
     third: bool,
     order: Ints,
     share: int,
@@ -79,20 +110,23 @@ def _solve(
 ) -> None:
     for first in range(share * LANES, len(order), shares * LANES):
         batch = order[first : first + LANES]
-        cap = max(1, payoffs[0].shape[1] - turns.start[batch[0]])
+        cap = max(least_cap, payoffs[0].shape[1] - turns.start[batch[0]])
         for turn in batch:
             cap = max(cap, turns.floor[turn])
         rising_from = _gather(turns, payoffs, batch, cap + margin, banks)
         bust, zero = load(banks, len(banks) - 1), repeat(0.0)
+        top = bust
         for t in range(cap + margin - 1, -1, -1):
+            bank = load(banks, 3 * t)
+            top = if_greater(bank, top, bank, top)
             for state in range(len(merged.dice)):
-                if t >= cap:
+                if t >= cap or (t >= skip_from and _beats_rolling(merged, state, bank, bust, top)):
                     a, b, c = bust, zero, zero
                 elif t + 1 >= rising_from:
                     a, b, c = _roll(pruned, cells, t, state, bust, third)
                 else:
                     a, b, c = _roll(merged, cells, t, state, bust, third)
-                cell, bank = 6 * (t * len(merged.dice) + state), load(banks, 3 * t)
+                cell = 6 * (t * len(merged.dice) + state)
                 for channel, rolled in enumerate((a, b, c)):
                     store(cells, cell + channel, rolled)
                     kept = if_greater(a, bank, rolled, load(banks, 3 * t + channel))
@@ -103,8 +137,16 @@ def _solve(
 
 
 @inline
+def _beats_rolling(menu: Menu, state: int, bank: Any, bust: Any, top: Any) -> bool:
+    """Whether banking is better in every lane, even if each roll that scores led to `top`."""
+    risk = menu.bust[state] / menu.total[state]
+    most = add_scaled(add_scaled(repeat(NOISE), risk, bust), 1 - risk, top)
+    return all_greater(bank, most)  # type: ignore[no-any-return]
+
+
+@inline
 def _gather(
-    turns: Turns, payoffs: tuple[Floats, Floats, Floats], batch: Ints, length: int, banks: Floats
+    turns: Turns, payoffs: tuple[Floats, ...], batch: Ints, length: int, banks: Floats
 ) -> int:
     """Lay out the payoffs by lane, and find the points from which more is better in every lane."""
     rising_from = 0

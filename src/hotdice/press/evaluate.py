@@ -1,17 +1,23 @@
 """Exact results of any strategies: one turn's distribution, or each seat's share of a game."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from hotdice.engine.jit import Floats, Ints, kernel
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import Distribution, Shares
+from hotdice.errors import TooLargeError
 from hotdice.press import win
-from hotdice.press.habits import TAIL, Habits, habits, lead_cap
+from hotdice.press.habits import RARE_LEAD, TAIL, Habits, habits, lead_cap
 from hotdice.press.race import Race
+from hotdice.press.sweep import reach_chances
 from hotdice.press.table import Table
 from hotdice.press.turns import distribution, lone_course
+
+TOLERANCE = 1e-7
 
 
 def is_quick(table: Table, players: int) -> bool:
@@ -28,6 +34,14 @@ def evaluate_game(table: Table, policies: Sequence[Policy]) -> Shares:
     if all("situation0" in policy.reads for policy in policies) and race.players > 2:
         solution = win.solve(table, race.players)
         return Shares(solution.win, race.overshoot()[1])
+    shares, whole = _evaluate(race, policies), replace(race, longest_lead=np.inf)
+    if shares.error > TOLERANCE and lead_cap(whole) > lead_cap(race):  # Somebody makes huge leads.
+        with suppress(TooLargeError):
+            return _evaluate(whole, policies)
+    return shares
+
+
+def _evaluate(race: Race, policies: Sequence[Policy]) -> Shares:
     known = {policy: habits(race, policy) for policy in dict.fromkeys(policies)}
     return shares_of(race, [known[policy] for policy in policies])
 
@@ -35,8 +49,24 @@ def evaluate_game(table: Table, policies: Sequence[Policy]) -> Shares:
 def shares_of(race: Race, seats: Sequence[Habits]) -> Shares:
     shares = race.shares(payoffs(race, seats)[-1], np.array([0]))[:, 0]
     unfinished = 1 - float(shares.sum())
-    error = 100 * race.target * TAIL  # Each turn may lose a tail; few games have more turns.
-    return Shares(shares.tolist(), error, unfinished if unfinished > error else 0.0)
+    error = _error(race, seats)
+    return Shares(shares.tolist(), error, unfinished if unfinished > min(error, 1e-6) else 0.0)
+
+
+def _error(race: Race, seats: Sequence[Habits]) -> float:
+    """Each turn may lose its tail, or make a lead past the cap that is then caught.
+
+    The game is over once the steadiest player has the target, which bounds its mean length. Where
+    nobody is sure to gain, the bound is for a game of a thousand rounds.
+    """
+    cap, gain, made = lead_cap(race), 0.0, RARE_LEAD * (race.players > 2)
+    for seat in seats:
+        banks = seat.banks[: seat.row.max() + 1]  # Last turns come after these.
+        gain = max(gain, (banks @ np.arange(banks.shape[1]).clip(max=race.target)).min())
+        made = max(made, banks[:, cap:].sum(axis=1).max())
+    rounds = 2 * race.target / gain + 1 if gain else 1000
+    caught = race.table.terms.last_turn_ending * reach_chances(race.table, cap)[cap - 1, 0]
+    return min(1.0, float(race.players * rounds * (TAIL + made * caught * (race.players - 1))))
 
 
 def payoffs(race: Race, seats: Sequence[Habits]) -> list[Floats]:
@@ -56,7 +86,8 @@ def payoffs(race: Race, seats: Sequence[Habits]) -> list[Floats]:
             positions.append(race.after_bust(positions[-1]))
         banked = [banked_shares(race, *each) for each in zip(seats, afters, positions, strict=True)]
         for seat in range(players):
-            shares, ending, waiting = np.zeros(banked[0][0].shape), 0.0, 1.0
+            shares = np.zeros_like(banked[0][0])
+            ending, waiting = np.zeros_like(shares[0]), np.ones_like(shares[0])
             for busts in range(players):
                 gained, chance = banked[(seat + busts) % players]
                 shares += waiting * np.roll(gained, busts, axis=0)
@@ -106,7 +137,7 @@ def endings(race: Race, chasers: Sequence[Habits]) -> Floats:
         now = np.zeros((*rows.shape, left + 1))
         _chase(chaser.banks, chaser.span, rows, later, now)
         later = now.reshape(len(now), cap, -1, left + 1)
-    return later[0].transpose(2, 1, 0)
+    return np.transpose(later[0], (2, 1, 0))
 
 
 @kernel

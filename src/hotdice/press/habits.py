@@ -10,7 +10,7 @@ from hotdice.engine.jit import Floats, Ints, inline, kernel
 from hotdice.engine.native import call
 from hotdice.engine.policy import Policy
 from hotdice.engine.seat import asking, context_key, context_strides
-from hotdice.errors import TooLargeError
+from hotdice.errors import TooLargeError, amount
 from hotdice.press import view as at
 from hotdice.press.player import seat_players, varying_context
 from hotdice.press.race import Race, refuse_penalties
@@ -19,6 +19,7 @@ from hotdice.press.table import Menu, Terms
 from hotdice.press.turns import Course, follow, menu_for, new_course
 
 TAIL = 1e-13  # the chance of a turn too long to follow
+RARE_LEAD = 3e-6
 MAX_ENTRIES = 200_000_000
 MAX_POSITIONS = 20_000_000
 
@@ -42,7 +43,10 @@ def turn_cap(race: Race) -> int:
 
 def lead_cap(race: Race) -> int:
     """Scores this far past the target count as equal: to make one and to catch it are both rare."""
-    return rare_points(race.table, 3e-6) + 1 if race.table.terms.last_turn_ending else 1
+    if not race.table.terms.last_turn_ending:
+        return 1
+    cap = rare_points(race.table, RARE_LEAD) + 1
+    return int(min(cap, race.longest_lead)) if race.players == 2 else cap
 
 
 def habits(race: Race, policy: Policy) -> Habits:
@@ -50,20 +54,23 @@ def habits(race: Race, policy: Policy) -> Habits:
     positions = race.rival_count * max(race.target, lead_cap(race))
     if positions > MAX_POSITIONS:
         raise TooLargeError(
-            f"{race.players} players make {positions:,} positions, last turns counted; exact "
-            f"evaluation takes up to {MAX_POSITIONS:,}. Lower the target, or simulate."
+            f"{race.players} players make {amount(positions)} positions, last turns counted; "
+            f"exact evaluation takes up to {MAX_POSITIONS:,}. Lower the target, or simulate."
         )
     if "situation0" in policy.reads:  # the solver's own play, which the rules alone decide
-        return cached(f"{race.table.digest}.habits.{race.players}", lambda: _habits(race, policy))
+        name = f"{race.table.digest}.habits.{race.players}.{lead_cap(race)}"
+        return cached(name, lambda: _habits(race, policy))
     return _habits(race, policy)
 
 
 def _habits(race: Race, policy: Policy) -> Habits:
-    follower, rows, examples = Follower(race, policy, 1e-15), {}, {}
+    follower, rows, examples = Follower(race, policy, 1e-15), {}, dict[int, Ints]()
     for chasers in range(race.players if race.table.terms.last_turn_ending else 1):
         keys = follower.keys(chasers)
         first = sum(map(len, examples.values()))
-        _, examples[chasers], row = np.unique(keys, return_index=True, return_inverse=True)
+        _, example, row = np.unique(keys, return_index=True, return_inverse=True)
+        # In the order of the scores, since the solver plans for neighbours together.
+        examples[chasers], row = np.unique(example[row], return_inverse=True)
         rows[chasers] = first + row.reshape(keys.shape)
     return Habits(*follower.follow(examples), rows.pop(0).ravel(), rows)
 
@@ -182,7 +189,7 @@ def _answers_key(menu: Menu, seat: Any, view: Ints, unit: int, overrun: int) -> 
 
 @inline
 def _mixed(key: int, word: Any) -> int:
-    key = (key ^ word) * 0x2545F4914F6CDD1D
+    key = (key ^ int(word)) * 0x2545F4914F6CDD1D
     return (key ^ (key >> 29)) + 1
 
 

@@ -19,7 +19,7 @@ def policy(table: Table, handicap: int) -> Policy:
         width = win.rounded_width(width)
         if not view[at.LAST_TURN]:
             feared = int(np.clip(rival + handicap // terms.unit, 0, terms.target - 1))
-            return win.payoffs(table, 2, False, (score, feared), width)[1]
+            return win.position_plan(table, (score, feared), width)
         assert solution.last
         # Those still to come are taken to be level with the mover.
         t = np.arange(max(rival - score + race.overshoot()[0], width) + table.largest_roll)

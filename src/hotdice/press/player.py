@@ -35,6 +35,7 @@ class Player(Seat):
         context = varying_context(table, policy, int(view[at.PLAYERS]))
         self.record["endgame"] = ENDGAMES[policy.endgame]
         self.record["counts_rolls"] = "rolls" in context
+        self.record["learns"] = context <= {"rolls", "busts"} and not policy.mind
         # Tabulating is quicker than compiling, if there is one context and there are few states.
         compiled = policy.compile() if context or len(table.states) > 16 else None
         if compiled:
@@ -121,33 +122,40 @@ def choose(menu: Menu, seat: Any, memo: int, view: Ints, unit: int, t: int, roll
                 return option
             state = item(menu.next_state, option)
             rating = _consult(menu, seat, memo, view, unit, points, state, can_bank)
-            if rating > best:
-                chosen, best = option, rating
+            chosen += (option - chosen) * (rating > best)  # A branch here would be a guess.
+            best = max(best, rating)
     return chosen
 
 
 @inline
 def banks(menu: Menu, seat: Any, memo: int, view: Ints, unit: int, t: int, option: int) -> bool:
     """Whether the policy banks `t` points, which it has just reached by `option`."""
-    if not item(menu.may_bank, option) or t < view[at.HOLD]:
+    if not item(menu.may_bank, option):
         return False
-    if t >= view[at.STOP]:
-        return True
-    return _consult(menu, seat, memo, view, unit, t, item(menu.next_state, option), BANKS) != 0
+    return would_bank(menu, seat, memo, view, unit, t, item(menu.next_state, option))
+
+
+@inline
+def would_bank(menu: Menu, seat: Any, memo: int, view: Ints, unit: int, t: int, state: int) -> bool:
+    """The same after any keep without `must_roll`."""
+    if t < view[at.HOLD]:
+        return False
+    return t >= view[at.STOP] or _consult(menu, seat, memo, view, unit, t, state, BANKS) != 0
 
 
 def sample_views(table: Table, players: int) -> list[Turn]:
     """Plausible turns, on which to check that a strategy always gives the same answer."""
     terms, chance = table.terms, Random(0)
     turns = []
-    for _ in range(100):
+    for _ in range(200):
         dice, hot = chance.choice(table.states)
-        points = chance.randint(1, chance.choice([1, 2, 8]) * table.largest_roll)
+        # Some turns are very long, for it is there that machine integers overflow.
+        rolls = chance.randint(1, chance.choice([2, 4, 12, 150]))
+        points = chance.randint(1, rolls * table.largest_roll)
         score, rival = (chance.randrange(terms.target) * (players > 1) for _ in range(2))
         last = players > 1 and terms.last_turn_ending and chance.random() < 0.1
         scores = score * terms.unit, (rival + last * terms.target) * terms.unit, terms.shown_target
-        rolls, busts = chance.randint(1, 12), chance.randrange(terms.streak)
-        turns.append(
-            Turn(points * terms.unit, dice, rolls, hot, *scores, players, busts, True, last)
-        )
+        busts, to_come = chance.randrange(terms.streak), last and chance.randrange(players - 1)
+        others = (*scores, players, busts, chance.random() < 0.8, last, int(to_come))
+        turns.append(Turn(points * terms.unit, dice, rolls, hot, *others))
     return turns

@@ -105,7 +105,7 @@ def _bounded(
     points = np.arange(start, start + WINDOW + margin + table.largest_roll, dtype=float)
     bank = np.where(points >= table.terms.min_bank, points, -np.inf)
     beyond = None if bonus is None else points[-table.largest_roll :] + bonus
-    return plan_turn(table, bank, after_bust - table.rolls.penalty, beyond)
+    return plan_turn(table, bank, after_bust - table.rolls.penalty.astype(float), beyond)
 
 
 @lru_cache(maxsize=16)

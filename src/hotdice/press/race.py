@@ -30,6 +30,7 @@ def refuse_penalties(table: Table) -> None:
 class Race:
     table: Table
     players: int
+    longest_lead: float = 256  # how far past the target two strategies' game is evaluated
 
     @property
     def target(self) -> int:
@@ -73,7 +74,8 @@ class Race:
 
     def after_bust(self, positions: Ints) -> Ints:
         score, rivals = np.divmod(positions, self.rival_count)
-        return rivals * self.target + score
+        following: Ints = rivals * self.target + score
+        return following
 
     def cycles(self) -> Iterator[Ints]:
         """Positions that lead to each other by busts, as columns, from the highest total down.
@@ -158,4 +160,4 @@ class LastTurns:
 
 def final_payoff(lead: Ints, leaders: int) -> Floats:
     """The last mover's share on ending `lead` ahead of the leaders."""
-    return (lead > 0) + (lead == 0) / (leaders + 1)
+    return np.where(lead == 0, 1 / (leaders + 1), lead > 0)

@@ -7,19 +7,28 @@ from hotdice.engine.workers import Progress
 from hotdice.press.batch import CERTAIN, best_turns
 from hotdice.press.race import Race
 
+REPLY_SETTLED = 1e-9  # a reply to a bust's worth that is this far out loses less than this a turn
+
 
 def best_reply(
-    race: Race, payoff: Floats, positions: Ints, base: Floats, again: Floats, cores: int
+    race: Race,
+    payoff: Floats,
+    positions: Ints,
+    base: Floats,
+    again: Floats,
+    cores: int,
+    guess: Floats | None = None,
+    settled: float = 1e-13,
 ) -> Floats:
     """The mover's best value v in each position, where a bust is worth `base + again * v`.
 
     `again` is the chance that all the rivals bust too. This is policy iteration for one player,
-    so it rises to the optimum and stops.
+    so it rises to the optimum and stops. `guess` is a first idea of v.
     """
     score, rivals = np.divmod(positions, race.rival_count)
     values, active = np.zeros(len(positions)), np.arange(len(positions))
     bust = payoff[rivals, np.minimum(score + 1, race.target - 1)]
-    first = True
+    bust, first = bust if guess is None else base + again * guess, True
     while len(active):
         turns = race.turns(positions[active], bust)
         value, banks = best_turns(race.table, turns, [payoff, CERTAIN], cores)
@@ -28,7 +37,7 @@ def best_reply(
         rose = first | (found > values[active] + 1e-14)
         values[active] = np.clip(found, values[active], 1)
         actual = base[active] + again[active] * values[active]
-        moving = rose & (abs(actual - bust) > 1e-13) & (found <= 1)
+        moving = rose & (abs(actual - bust) > settled) & (found <= 1)
         active, bust, first = active[moving], actual[moving], False
     return values
 
@@ -52,7 +61,8 @@ def gains_from_deviating(
         busts = 1 - banking[cycles]
         base = _ahead(as_last, 1) + _ahead(busts, 1) * _ahead(as_next, 2)
         again = _ahead(busts, 1) * _ahead(busts, 2)
-        mover = best_reply(race, deviator[0], positions, base.ravel(), again.ravel(), cores)
+        base, again, guess = base.ravel(), again.ravel(), race.shares(after, positions)[0]
+        mover = best_reply(race, deviator[0], positions, base, again, cores, guess, REPLY_SETTLED)
         mover = mover.reshape(cycles.shape)
         as_next = as_next + busts * _ahead(mover, 1)
         as_last = as_last + busts * _ahead(as_next, 1)

@@ -6,18 +6,31 @@ from typing import Any
 import numpy as np
 
 from hotdice.engine import blocks
-from hotdice.engine.chance import Generator, Sampler, make_sampler, roll_dice
+from hotdice.engine.ahead import (
+    TURNS,
+    UNKNOWN,
+    Ahead,
+    begin_round,
+    ended,
+    going,
+    learn,
+    new_ahead,
+    turn_end,
+    unpack,
+)
+from hotdice.engine.chance import NEXT_ROLL, Sampler, make_sampler, roll_dice, turn_counter
 from hotdice.engine.jit import Ints, inline, kernel
-from hotdice.engine.native import item
+from hotdice.engine.native import item, seldom, set_item
 from hotdice.engine.results import Step
 from hotdice.engine.seat import asking, recall
 from hotdice.press import view as at
 from hotdice.press.player import banks, choose, seat_players
 from hotdice.press.sweep import rare_points
 from hotdice.press.table import Menu, Table, Terms, owners, scorer
-from hotdice.press.view import NOT_LAST, ROLLS, begin_turn, new_view, note_situation
+from hotdice.press.view import NEVER, NOT_LAST, ROLLS, begin_turn, new_view, note_situation
 
 BUST = -1  # as an option
+ROLLS_LEARNT = 24  # for a policy that counts rolls; later moves are not written down
 
 
 def turn_limit(table: Table) -> int:
@@ -37,20 +50,23 @@ class Simulator(blocks.Simulator):
         self.view = new_view(table.terms, players)
         # With a plan for each pair of scores, narrow memos keep them all in memory.
         many_plans = any(p.plan and p.reads - {"busts"} for p in run.policies)
-        width = rare_points(table, 1e-2 if many_plans else 1e-7) + 1
+        width = rare_points(table, 1e-2 if many_plans else 1e-7, enough=2048) + 1
         self.seats, self.records = seat_players(table, run.policies, self.view, width, exact=False)
         self.limit = players * (run.turn_limit or turn_limit(table)) if players > 1 else 1
         self.standing = np.zeros((3, players), np.int64)
+        self.ahead = new_ahead(players, width * ROLLS_LEARNT, len(table.weights), 0)
+        # A policy that rates keeps is overruled as soon as any keep would win.
+        rates = self.records["rate"].any() and not table.terms.last_turn_ending
+        self.near = table.terms.target - rates * table.largest_roll if players > 1 else NEVER
         self.state_of = owners(table.rolls.first_roll)
 
-    def play(self, generator: Any, games: int, trace_from: int, trace: Ints) -> int:
+    def play(self, keys: Any, games: int, trace_from: int, trace: Ints) -> int:
         table, outcomes, lengths = self.table, self.outcomes[:games], self.lengths[:games]
+        means = table.rolls, table.terms, _sampler(table), self.records, self.view, self.ahead
+        game = int(self.near), self.standing, int(self.run.busts), int(self.limit), keys
+        arguments = (*means, *game, outcomes, lengths, trace_from, trace)
         with asking(self.seats, at.SEAT):
-            return _play(
-                *(table.rolls, table.terms, _sampler(table), self.records, self.view),
-                *(self.standing, self.run.busts, self.limit, generator),
-                *(outcomes, lengths, trace_from, trace),
-            )
+            return _play(*arguments)
 
     def step(self, row: list[int]) -> Step:
         game, turn, seat, roll, option, points, banked, score = row
@@ -81,61 +97,129 @@ def _play(
     sampler: Sampler,
     seats: Any,
     view: Ints,
+    ahead: Ahead,
+    near: int,
     standing: Ints,
     first_busts: int,
     limit: int,
-    seed: Any,
+    keys: Any,
     outcomes: Ints,
     lengths: Ints,
     trace_from: int,
     trace: Ints,
 ) -> int:
-    generator: Generator = (seed[0], seed[1], seed[2], seed[3])
-    scores, busts, opened = standing[0], standing[1], standing[2]
-    players, unit, traced = len(seats), terms.unit, 0
+    """`near` is the game score from which the target may bear on a move."""
+    scores, busts, unopened = standing[0], standing[1], standing[2]
+    players, round_, traced = len(seats), -1, 0
+    must_open = players > 1 and terms.opening > terms.min_bank
+    history_matters = must_open or terms.streak > 1 or terms.streak_penalty > 0
     for game in range(len(outcomes)):
-        view[at.GAME] = game
         for mover in range(players):
-            scores[mover], busts[mover], opened[mover] = 0, first_busts, players == 1
-        mover, turns, to_come, finished = 0, 0, NOT_LAST, False
-        while not finished and (turns < limit or to_come != NOT_LAST):
-            seat = seats[mover]
-            begin_turn(view, terms, seat.endgame, scores, mover, to_come, opened[mover] != 0)
-            view[at.BUSTS], view[ROLLS] = busts[mover], 1
-            if seat.prepare:
-                note_situation(view, scores, mover, to_come)
-            memo = recall(seat, view)
-            t, state = 0, 0
-            while True:
-                roll, generator = roll_dice(sampler, state, generator)
-                option, banked = BUST, False
-                if item(menu.first_option, roll) == item(menu.first_option, roll + 1):
-                    scores[mover] -= item(menu.penalty, state)
-                    busts[mover] += 1
-                    if terms.streak_penalty and busts[mover] == terms.streak:
-                        scores[mover] -= terms.streak_penalty
-                    if busts[mover] >= terms.streak:
-                        busts[mover] = 0
-                else:
-                    option = choose(menu, seat, memo, view, unit, t, roll)
-                    t, state = t + item(menu.points, option), item(menu.next_state, option)
-                    banked = banks(menu, seat, memo, view, unit, t, option)
-                    if banked:
-                        scores[mover], busts[mover], opened[mover] = scores[mover] + t, 0, 1
-                if game >= trace_from:
-                    row = (game, turns, mover, roll, option, t, int(banked), scores[mover])
-                    traced = blocks.record(trace, traced, row)
-                if banked or option == BUST:
-                    break
-                if seat.counts_rolls:
-                    view[ROLLS] += 1
-                    memo = recall(seat, view)
+            scores[mover], busts[mover], unopened[mover] = 0, first_busts, must_open
+        mover, turns, all_turns, reached = 0, 0, limit, False
+        while turns < all_turns:
+            if mover == 0:
+                round_ += 1
+                begin_round(ahead, sampler, seats, keys, round_)
+            if players > 1 and not (reached or history_matters or game >= trace_from):
+                room = min(all_turns - turns, (TURNS - (round_ & TURNS - 1)) * players - mover)
+                mover, round_, played = _coast(ahead, scores, near, mover, round_, room - 1)
+                turns += played
+            score, end = item(scores, mover), turn_end(ahead, mover, round_)
+            usual = near - score  # Below these turn points, the moves are those of any turn.
+            if reached or (history_matters and busts[mover] + unopened[mover]):
+                usual = 0
+            if seldom(not _ends_below(end, usual) or game >= trace_from):
+                seat, to_come = seats[mover], all_turns - turns - 1 if reached else NOT_LAST
+                begin_turn(view, terms, seat.endgame, scores, mover, to_come, not unopened[mover])
+                view[at.GAME], view[at.BUSTS] = game, busts[mover]
+                if seat.prepare:
+                    note_situation(view, scores, mover, to_come)
+                counter, usual = turn_counter(keys[mover], round_), usual * seat.learns
+                log = (trace, traced, game >= trace_from, (game, turns, mover, score))
+                end, traced = _turn(menu, terms, sampler, seat, view, ahead, usual, counter, log)
+            score += _gain(end)
+            if history_matters:
+                banked = unpack(end)[0] & 1
+                streak = (busts[mover] + 1) * (1 - banked)
+                score -= (streak == terms.streak) * terms.streak_penalty
+                busts[mover] = streak * (streak < terms.streak)
+                unopened[mover] &= 1 - banked
+            set_item(scores, mover, score)
+            if seldom(game >= trace_from) and traced <= len(trace):
+                trace[traced - 1, -1] = score
             turns += 1
-            if to_come != NOT_LAST:
-                finished, to_come = to_come == 0, to_come - 1
-            elif scores[mover] >= terms.target and players > 1:
-                finished, to_come = not terms.last_turn_ending, players - 2
+            if seldom(players > 1 and score >= terms.target) and not reached:
+                reached, all_turns = True, turns + terms.last_turn_ending * (players - 1)
             mover = mover + 1 if mover + 1 < players else 0
-        outcomes[game] = scores[0] if players == 1 else _winners(scores) if finished else 0
+        outcomes[game] = scores[0] if players == 1 else _winners(scores) if reached else 0
         lengths[game] = turns
     return traced
+
+
+@inline
+def _ends_below(end: int, points: int) -> bool:
+    return end != UNKNOWN and unpack(end)[0] < 2 * points
+
+
+@inline
+def _gain(end: int) -> int:
+    """By arithmetic, since a branch on the bust would be a guess."""
+    outcome, penalty = unpack(end)
+    return (outcome >> 1) * (outcome & 1) - penalty
+
+
+@inline
+def _coast(
+    ahead: Ahead, scores: Ints, near: int, mover: int, round_: int, most: int
+) -> tuple[int, int, int]:
+    """Add up turns that were played ahead, for as long as nothing else needs doing."""
+    for played in range(most):
+        score, end = item(scores, mover), turn_end(ahead, mover, round_)
+        if not _ends_below(end, near - score):
+            return mover, round_, played
+        set_item(scores, mover, score + _gain(end))
+        mover += 1
+        if mover == len(scores):
+            mover, round_ = 0, round_ + 1
+    return mover, round_, most
+
+
+@inline
+def _turn(
+    menu: Menu,
+    terms: Terms,
+    sampler: Sampler,
+    seat: Any,
+    view: Ints,
+    ahead: Ahead,
+    usual: int,
+    counter: Any,
+    log: Any,
+) -> tuple[int, int]:
+    """Play a turn roll by roll. It ends with twice its points, plus 1 if banked, and a penalty."""
+    trace, traced, tracing, (game, turns, mover, score) = log
+    t, state, position, view[ROLLS] = 0, 0, 0, 1
+    memo = recall(seat, view)
+    while True:
+        roll = roll_dice(sampler, state, counter)
+        option, banked, penalty = BUST, False, item(menu.penalty, state)
+        if item(menu.first_option, roll) < item(menu.first_option, roll + 1):
+            option = choose(menu, seat, memo, view, terms.unit, t, roll)
+            t, state = t + item(menu.points, option), item(menu.next_state, option)
+            banked, penalty = banks(menu, seat, memo, view, terms.unit, t, option), 0
+        over, after = banked or option == BUST, t
+        if seat.counts_rolls:
+            after = t * ROLLS_LEARNT + view[ROLLS] if view[ROLLS] < ROLLS_LEARNT else 1 << 40
+        move = ended(2 * t + banked, penalty) if over else going(after, state)
+        if t < usual:
+            learn(ahead, mover, position, roll, move)
+        if seldom(tracing):
+            row = (game, turns, mover, roll, option, t, int(banked), score)
+            traced = blocks.record(trace, traced, row)
+        if over:
+            return move, traced
+        position, counter = after, counter + NEXT_ROLL
+        if seat.counts_rolls:
+            view[ROLLS] += 1
+            memo = recall(seat, view)

@@ -50,6 +50,12 @@ def plan_turn(table: Table, bank: Floats, bust: Floats, beyond: Floats | None = 
     return plan
 
 
+def plan_from(bank: Floats, rolled: Floats) -> Floats:
+    """The plan that goes with the worth of rolling, by turn points and state."""
+    banks = bank[:, None] >= rolled - NOISE * abs(rolled)
+    return np.stack([rolled, np.maximum(rolled, bank[:, None]), banks], axis=2)
+
+
 @kernel
 def _sweep(merged: Menu, pruned: Menu, bank: Floats, bust: Floats, cap: int, plan: Floats) -> None:
     more_is_better = True
@@ -77,8 +83,7 @@ def _roll(menu: Menu, plan: Floats, t: int, state: int, bust: float) -> float:
             node = (t + item(menu.points, option)) * plan.shape[1] + item(menu.next_state, option)
             best = max(best, item(plan, 3 * node + item(menu.may_bank, option)))
         total += item(menu.weight, roll) * best
-    total /= menu.total[state]
-    return total
+    return total / float(menu.total[state])
 
 
 def reach_chances(table: Table, most: int) -> Floats:
@@ -93,12 +98,19 @@ def reach_chances(table: Table, most: int) -> Floats:
 
 
 @lru_cache(maxsize=64)
-def rare_points(table: Table, chance: float, from_any_state: bool = False) -> int:
-    """The fewest points that no way of playing adds to a turn with more than this chance."""
+def rare_points(
+    table: Table, chance: float, from_any_state: bool = False, enough: float = np.inf
+) -> int:
+    """The fewest points that no way of playing adds to a turn with more than this chance.
+
+    The search gives up at about `enough`.
+    """
     most = max(64, table.largest_roll)
     while True:
         reach = reach_chances(table, most)
         rare = (reach.max(axis=1) if from_any_state else reach[:, 0]) <= chance
         if rare.any():
             return int(rare.argmax())
+        if most >= enough:
+            return most
         most *= 2

@@ -136,7 +136,7 @@ def _refuse_too_large(rules: PressRules, hot_faces: int) -> None:
 
 
 def _terms(rules: PressRules, points: set[int]) -> Terms:
-    streak = rules.bust_streak
+    streak = rules.bust_streak if rules.bust_streak and rules.bust_streak.penalty else None
     unit = gcd(*points, *rules.bust_penalty.values(), streak.penalty if streak else 0)
     if max(points) // unit > MAX_ROLL_UNITS:
         raise TooLargeError(

@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hotdice.engine.jit import Floats, Ints, inline, kernel
-from hotdice.engine.native import item
+from hotdice.engine.native import item, set_item
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import Distribution
 from hotdice.engine.seat import asking, recall
-from hotdice.press.player import banks, choose, seat_players
+from hotdice.press.player import banks, choose, seat_players, would_bank
 from hotdice.press.sweep import rare_points, refuse_long_turns
 from hotdice.press.table import Menu, Table, Terms
 from hotdice.press.view import BUSTS, HOLD, NOT_LAST, ROLLS, SEAT, STOP, begin_turn, new_view
 
 CAP_CHANCE = 1e-15
+_DECIDING = 2
 
 
 class Course(NamedTuple):
@@ -23,7 +24,7 @@ class Course(NamedTuple):
     banked: Floats  # by turn points
     rolled: Floats  # by turn points and state: the chance of rolling from there
     by_roll: Floats  # the same by rolls made so far and state, where those are counted
-    waiting: Floats  # scratch
+    waiting: Floats  # scratch: about to roll, on even and on odd rolls; and about to decide
     negligible: float  # a position less likely than this is not followed
     best: Floats  # by turn points and state: the value under best play, if losses are wanted
     kept: Floats  # the same shape: chance times the value, under best play, of the moves made
@@ -39,7 +40,7 @@ def new_course(
         banked=np.zeros(cap),
         rolled=np.zeros((cap, states)),
         by_roll=np.zeros((rolls, states)),
-        waiting=np.zeros((2, cap, states)),
+        waiting=np.zeros((3, cap, states)),
         negligible=negligible,
         best=best,
         kept=np.zeros_like(best),
@@ -70,32 +71,53 @@ def follow(menu: Menu, seat: Any, view: Ints, unit: int, course: Course) -> int:
         t, low, moving = low, cap, False
         while t <= top:
             for state in range(states):
+                mass, course.waiting[_DECIDING, t, state] = course.waiting[_DECIDING, t, state], 0.0
+                if mass and would_bank(menu, seat, memo, view, unit, t, state):
+                    course.banked[t] += mass
+                else:
+                    course.waiting[later, t, state] += mass
+                if layered and course.waiting[later, t, state]:
+                    low, moving = min(low, t), True
                 mass, course.waiting[now, t, state] = course.waiting[now, t, state], 0.0
-                if mass < course.negligible:
-                    continue
-                course.rolled[t, state] += mass
-                if rolls < len(course.by_roll):
-                    course.by_roll[rolls, state] += mass
-                mass /= menu.total[state]
-                for roll in range(menu.first_roll[state], menu.first_roll[state + 1]):
-                    option = choose(menu, seat, memo, view, unit, t, roll)
-                    points, share = t + item(menu.points, option), mass * item(menu.weight, roll)
-                    if points >= cap:
-                        continue
-                    top = max(top, points)
-                    banked = banks(menu, seat, memo, view, unit, points, option)
-                    after = item(menu.next_state, option)
-                    if banked:
-                        course.banked[points] += share
-                    else:
-                        course.waiting[later, points, after] += share
-                        low, moving = min(low, points), layered
-                    if len(course.best):
-                        worth = points if banked else course.best[points, after]
-                        course.kept[t, state] += share * worth
+                if mass >= course.negligible:
+                    course.rolled[t, state] += mass
+                    if rolls < len(course.by_roll):
+                        course.by_roll[rolls, state] += mass
+                    reached = _roll(menu, seat, memo, view, unit, course, t, state, mass, later)
+                    top = max(top, reached)
             t += 1
         rolls += 1
     return top + 1
+
+
+@inline
+def _roll(
+    menu: Menu,
+    seat: Any,
+    memo: int,
+    view: Ints,
+    unit: int,
+    course: Course,
+    t: int,
+    state: int,
+    mass: float,
+    later: int,
+) -> int:
+    """Share out a position's chance among its rolls, and return the most points reached."""
+    cap, states = course.rolled.shape
+    top, mass = 0, mass / menu.total[state]
+    for roll in range(menu.first_roll[state], menu.first_roll[state + 1]):
+        option = choose(menu, seat, memo, view, unit, t, roll)
+        points, after = t + item(menu.points, option), item(menu.next_state, option)
+        if points < cap:
+            layer = _DECIDING if item(menu.may_bank, option) else later
+            cell, share = (layer * cap + points) * states + after, mass * item(menu.weight, roll)
+            set_item(course.waiting, cell, item(course.waiting, cell) + share)
+            top = max(top, points)
+            if len(course.best):
+                banked = banks(menu, seat, memo, view, unit, points, option)
+                course.kept[t, state] += share * (points if banked else course.best[points, after])
+    return top
 
 
 @kernel

@@ -7,6 +7,7 @@ this can circle for ever. It is then stopped, and the play reached is valued exa
 against each player's best response.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,21 +15,24 @@ import numpy as np
 
 from hotdice.engine.cache import Recent
 from hotdice.engine.jit import Floats, Ints
+from hotdice.engine.lanes import LANES
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import WinSolution
 from hotdice.engine.workers import Progress, available_cores
-from hotdice.errors import TooLargeError
+from hotdice.errors import TooLargeError, amount
 from hotdice.press import view as at
-from hotdice.press.batch import CERTAIN, best_turns
+from hotdice.press.batch import CERTAIN, best_turns, rolling_values
 from hotdice.press.race import LastTurns, Race, final_payoff, refuse_penalties
 from hotdice.press.respond import gains_from_deviating
-from hotdice.press.sweep import plan_turn
+from hotdice.press.sweep import plan_from, plan_turn
 from hotdice.press.table import Table
 
 MAX_PLAYERS = 3
 MAX_STEPS = 1e12
 MAX_BYTES = 1.5e9
+PLAN_BYTES = 1 << 27
 SETTLED = 1e-13
+ROUGHLY_SETTLED = 1e-7  # for three players, whose play is then checked against best responses
 _PLAIN_ROUNDS = 8  # after these, steps are damped
 
 
@@ -46,8 +50,8 @@ def size(table: Table, players: int) -> float:
     race, positions = Race(table, players), table.terms.target**players
     if players > MAX_PLAYERS:
         raise TooLargeError(
-            f"{players} players make {positions:,} positions, each with a turn to solve; the "
-            f"solver takes up to {MAX_PLAYERS} players. Simulate larger groups."
+            f"{players} players make {amount(positions)} positions, each with a turn to solve; "
+            f"the solver takes up to {MAX_PLAYERS} players. Simulate larger groups."
         )
     length = max(race.ceiling - race.target / 2, table.terms.opening)
     steps = positions * length * len(table.merged.points)
@@ -55,11 +59,11 @@ def size(table: Table, players: int) -> float:
     memory += 768 * (race.ceiling + table.terms.opening + table.largest_roll) * len(table.states)
     if steps > MAX_STEPS or memory > MAX_BYTES:
         raise TooLargeError(
-            f"{players} players make {positions:,} positions: about {steps:.1e} steps a pass and "
-            f"{memory / 1e9:,.1f} GB, where the limits are {MAX_STEPS:.0e} and "
+            f"{players} players make {amount(positions)} positions: about {steps:.1e} steps a pass "
+            f"and {memory / 1e9:,.1f} GB, where the limits are {MAX_STEPS:.0e} and "
             f"{MAX_BYTES / 1e9} GB. Lower the target, or simulate."
         )
-    return steps
+    return float(steps)
 
 
 _SOLVED = Recent[Solved]()
@@ -92,9 +96,9 @@ def solve_afresh(race: Race, cores: int, progress: Progress | None = None) -> So
     passes = players - 1  # Three players take a second pass, for the best responses.
     residual, unsettled, done = 0.0, 0, 0
     for cycles in race.cycles():
-        errors = _settle(race, after, cycles, assumed, banking, cores)
+        errors, still_moving = _settle(race, after, cycles, assumed, banking, cores)
         residual += float(errors.max())
-        unsettled += players * int((errors > 1e-11).sum())
+        unsettled += players * still_moving
         done += cycles.size
         if progress:
             progress(min(1, done / positions) / passes)
@@ -111,9 +115,10 @@ def solve_afresh(race: Race, cores: int, progress: Progress | None = None) -> So
 
 def _settle(
     race: Race, after: Floats, cycles: Ints, assumed: Floats, banking: Floats, cores: int
-) -> Floats:
-    """Solve a batch of cycles, and return how far each may be from its equations."""
+) -> tuple[Floats, int]:
+    """Solve some cycles: how far each may be from its equations, and how many never settled."""
     players = race.players
+    settled = SETTLED if players == 2 else ROUGHLY_SETTLED
     score, rivals = np.divmod(cycles, race.rival_count)
     nearest = [after[0, rivals, np.minimum(score + up, race.target - 1)] for up in (1, 2)]
     bust = np.clip(2 * nearest[0] - nearest[1], 0, 1)
@@ -134,10 +139,10 @@ def _settle(
         errors[active] = np.minimum(1, change / ending)
         if round_ >= _PLAIN_ROUNDS:
             actual = (actual + bust) / 2
-        active, bust = active[change > SETTLED], actual[:, change > SETTLED]
+        active, bust = active[change > settled], actual[:, change > settled]
         if not len(active):
             break
-    return errors
+    return errors, len(active)
 
 
 def _value_cycles(banked: Floats, banks: Floats) -> tuple[Floats, Floats]:
@@ -183,17 +188,46 @@ def payoffs(
     return bank, plan_turn(table, bank, np.full(len(table.states), bust))
 
 
+@lru_cache(maxsize=16)
+def position_plan(table: Table, scores: tuple[int, ...], width: int) -> Floats:
+    """The plan of `payoffs` outside a last turn, for those who will ask about many positions."""
+    position, terms = 0, table.terms
+    for score in scores:
+        position = position * terms.target + score
+    after = solved(table, len(scores)).after[0]
+    bank = after[position % len(after)].take(scores[0] + np.arange(width), mode="clip")
+    bank[: terms.opening if scores[0] == 0 else terms.min_bank] = -np.inf
+    rolled = _neighbours(table, len(scores), width)(position // LANES)
+    return plan_from(bank, rolled[position % LANES])
+
+
+@lru_cache(maxsize=4)
+def _neighbours(table: Table, players: int, width: int) -> Callable[[int], Floats]:
+    """The worth of rolling in the nth LANES positions, which cost together what one does alone."""
+    race, solution = Race(table, players), solved(table, players)
+
+    @lru_cache(maxsize=max(1, PLAN_BYTES // (8 * LANES * width * len(table.states))))
+    def rolled(number: int) -> Floats:
+        positions = np.arange(number * LANES, min((number + 1) * LANES, len(solution.assumed)))
+        turns, cap = race.turns(positions, solution.assumed[positions]), width + race.forced_margin
+        return rolling_values(table, turns, solution.after[0], width, cap)
+
+    return rolled
+
+
 def rounded_width(width: int) -> int:
     """So that the questions of one long turn share a plan."""
-    return -(-width // 64) * 64
+    return -(-int(width) // 64) * 64
 
 
 def policy(table: Table, players: int) -> Policy:
     solved(table, players)
 
     def plan_for(view: Ints, width: int) -> Floats:
-        situation = tuple(view[at.SITUATION :].tolist())
-        return payoffs(table, players, bool(view[at.LAST_TURN]), situation, rounded_width(width))[1]
+        situation, width = tuple(view[at.SITUATION :].tolist()), rounded_width(width)
+        if view[at.LAST_TURN]:
+            return payoffs(table, players, True, situation, width)[1]
+        return position_plan(table, situation[:players], width)
 
     reads = frozenset({"last_turn", *at.FIELDS[at.SITUATION :]})
     return Policy("optimal-win", reads, plan=plan_for)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 from numbers import Real
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -46,7 +46,6 @@ def bind(engine: Engine, entry: Entry, players: int) -> Policy:
 
 
 def _solver_policy(engine: Engine, entry: Entry, players: int) -> Policy:
-    policy: Policy
     if entry.strategy.name == "optimal-points":
         policy = engine.part("points").policy(engine.table)
     elif players == 1:
@@ -57,7 +56,7 @@ def _solver_policy(engine: Engine, entry: Entry, players: int) -> Policy:
         policy = engine.part("win").policy(engine.table, players)
     else:
         policy = engine.part("leader").policy(engine.table, **entry.values)
-    return policy
+    return cast(Policy, policy)
 
 
 class _Mind(Mind):
@@ -161,5 +160,5 @@ class _Bound:
             except (Exception, SystemExit) as error:
                 return type(error)
 
-        forwards = [answer(view) for view in self.samples]
-        return forwards == [answer(view) for view in reversed(self.samples)][::-1]
+        first = [(view, answer(view)) for view in self.samples]
+        return all(answer(view) == move for view, move in Random(0).sample(first, len(first)))

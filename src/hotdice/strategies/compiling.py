@@ -9,7 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from hotdice.engine.native import read_float, read_int
+from hotdice.engine.native import read_float, tuple_reader
 from hotdice.engine.policy import Compiled
 from hotdice.strategies.definition import Strategy, parameter_names
 from hotdice.strategies.parameters import Value
@@ -18,14 +18,12 @@ from hotdice.views import Turn
 _BRIDGE = """
 def bridge(view, parameters):
     try:
-        return 1.0 * function(Turn({fields}), {arguments})
+        return 1.0 * function(read_turn(view), {arguments})
     except Exception:
         return nan
 """
-_FIELDS = ", ".join(
-    f"{kind.__name__}(read_int(view, {index}))"
-    for index, kind in enumerate(Turn.__annotations__.values())
-)
+_NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}  # They are slow to compile.
+_read_turn = tuple_reader(Turn(0, 0))
 
 
 def compile_strategy(
@@ -62,9 +60,9 @@ def _source(value: Value, numbers: list[float]) -> str:
 def _bridge(function: Any, arguments: str, must_be_boolean: bool) -> Any:
     try:
         compiled = _with_helpers(function, {})
-        scope = {"Turn": Turn, "read_int": read_int, "read_float": read_float, "nan": np.nan}
+        scope = {"read_turn": _read_turn, "read_float": read_float, "nan": np.nan}
         scope["function"] = compiled
-        exec(_BRIDGE.format(fields=_FIELDS, arguments=arguments), scope)
+        exec(_BRIDGE.format(arguments=arguments), scope)
         with warnings.catch_warnings(action="ignore"):
             bridge = numba.cfunc("float64(int64, int64)")(scope["bridge"])
     except Exception:
@@ -80,7 +78,7 @@ def _with_helpers(function: Any, done: dict[object, Any]) -> Any:
         copy = FunctionType(
             function.__code__, scope, None, function.__defaults__, function.__closure__
         )
-        done[function] = numba.njit(boundscheck=True)(copy)
+        done[function] = numba.njit(copy, boundscheck=True, **_NO_WRAPPERS)
         for name in function.__code__.co_names:
             helper = scope.get(name)
             helper = helper.function if isinstance(helper, Strategy) else helper

@@ -2,11 +2,13 @@
 
 import inspect
 from collections.abc import Mapping
+from typing import TypeVar
 
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.yamlfile import decimal_number, whole_number
 
 Value = bool | int | float | str | tuple[int, ...]
+Number = TypeVar("Number", bound=float)
 
 MAX_NUMBER = 10**15  # Compiled strategies receive their parameters as doubles.
 
@@ -48,6 +50,8 @@ def convert(name: str, defaults: Mapping[str, Value], texts: Mapping[str, str]) 
         key = typed if typed in defaults else spelling.get(typed.lower().replace("-", "_"))
         if key is None:
             raise HotdiceError(f"{name} has no parameter '{typed}'. {suggestion(typed, defaults)}")
+        if key in values:
+            raise HotdiceError(f"{name}: give the parameter '{key}' once.")
         try:
             values[key] = _like(defaults[key], text)
         except ValueError as error:
@@ -61,12 +65,15 @@ def _like(default: Value, text: str) -> Value:
             raise ValueError(f"expected true or false, but found '{text}'.")
         return text.lower() == "true"
     if isinstance(default, tuple):
-        return tuple(int(_like(0, part)) for part in text.split("/"))
+        return tuple(_bounded(whole_number(part)) for part in text.split("/"))
     if isinstance(default, str):
         if "," in text:
             raise ValueError("text cannot hold a comma, which separates parameters.")
         return text
-    number = whole_number(text) if isinstance(default, int) else decimal_number(text)
+    return _bounded(whole_number(text) if isinstance(default, int) else decimal_number(text))
+
+
+def _bounded(number: Number) -> Number:
     if abs(number) > MAX_NUMBER:
         raise ValueError(f"must be within ±{MAX_NUMBER:,}.")
     return number

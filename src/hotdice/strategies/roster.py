@@ -85,6 +85,10 @@ class Roster:
     def entry(self, family: str, spec: str | Strategy) -> Entry:
         if isinstance(spec, Strategy):
             return Entry(spec, {})
+        if not isinstance(spec, str):
+            raise HotdiceError(
+                f"{spec!r} is no strategy. Give a name, or use @strategy(family=...)."
+            )
         name, texts = parameters.split_spec(spec)
         found = self.find(family, name)
         return Entry(found, parameters.convert(found.name, found.defaults, texts))
