@@ -1,0 +1,22 @@
+"""Settings for every test."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Not the user's own cache, yet the same in every run and subprocess, so that kernels stay warm.
+os.environ.setdefault("HOTDICE_CACHE", str(Path(__file__).parents[1] / ".test_cache"))
+
+_SEEDED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=25, derandomize=True, **_SEEDED)
+settings.register_profile("thorough", max_examples=500, **_SEEDED)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture
+def solved_afresh(tmp_path, monkeypatch):
+    """Keeps the kernels, but none of the games that earlier runs solved."""
+    monkeypatch.setattr("hotdice.engine.cache.ENGINE_CACHE", tmp_path / "cache")
+    return tmp_path / "cache" / "solved"

@@ -1,0 +1,55 @@
+"""What every built-in strategy must do."""
+
+import logging
+
+import pytest
+from pytest import approx
+
+from hotdice.strategies.parameters import label
+from tests.support import ROSTER, assert_games_fit, assert_turns_fit, engine_for, run_of
+
+GAMES = {
+    "press-your-luck": [
+        ("greed-no-tuples", {"target": 25}),
+        ("farkle", {"dice": 3, "target": 500, "opening": 200}),
+    ],
+    "keep-and-reroll": [("threes", {"dice": 3}), ("threes", {"dice": 2, "goal": "highest"})],
+}
+NEED_A_RIVAL = ("optimal-win", "duel-the-leader")
+
+
+@pytest.mark.parametrize(("family", "name"), list(ROSTER.strategies))
+def test_the_contract(family, name, caplog):
+    strategy = ROSTER.strategies[family, name]
+    assert strategy.description.endswith(".")
+    assert ROSTER.entry(family, label(name, strategy.defaults)).values == strategy.defaults
+    caplog.set_level(logging.INFO, "hotdice")
+    for game, changes in GAMES[family]:
+        engine = engine_for(game, **changes)
+        if name not in NEED_A_RIVAL:
+            check_a_turn(engine, strategy)
+        check_a_game(engine, strategy)
+    assert "cannot compile" not in caplog.text
+
+
+def check_a_turn(engine, strategy):
+    run = run_of(engine, strategy, n=5000)
+    tally, best = engine.simulate(run), engine.solve_points().mean
+    sign = -1 if getattr(engine.game.rules, "goal", "") == "lowest" else 1
+    assert tally == engine.simulate(run)
+    if not strategy.simulated_only:
+        turn = engine.evaluate_turn(*run.policies)
+        assert sum(turn.pdf.values()) == approx(1, abs=1e-12)
+        assert sign * turn.mean <= sign * best + 1e-12
+        assert_turns_fit(tally, turn.pdf)
+
+
+def check_a_game(engine, strategy):
+    run = run_of(engine, strategy, "optimal-win", n=2000 if strategy.simulated_only else 20_000)
+    tally = engine.simulate(run)
+    assert not tally.outcomes[0]
+    if not strategy.simulated_only:
+        shares = engine.evaluate_game(run.policies)
+        assert sum(shares.win) == approx(1, abs=shares.error)
+        assert shares.win[0] <= engine.solve_win(2).win[0] + 1e-9
+        assert_games_fit(tally, shares.win)
