@@ -1,0 +1,50 @@
+"""The same jobs in OpenSpiel and icepool, written as their users would."""
+
+import random
+from functools import cache
+from itertools import accumulate
+from math import sqrt
+
+from measuring import optional
+
+
+def open_spiel_pig(games: int) -> tuple[float, float]:
+    """The first player's share when both hold at 20, and its standard error."""
+    game, dice, wins = optional("pyspiel").load_game("pig"), random.Random(0), 0
+    roll, stop = 0, 1
+    for _ in range(games):
+        state, scores, player, points = game.new_initial_state(), [0, 0], 0, 0
+        while not state.is_terminal():
+            if points >= 20 or scores[player] + points >= 100:
+                state.apply_action(stop)
+                scores[player], player, points = scores[player] + points, 1 - player, 0
+            else:
+                face = int(6 * dice.random()) + 1
+                state.apply_action(roll)
+                state.apply_action(face - 1)
+                player, points = (1 - player, 0) if face == 1 else (player, points + face)
+        wins += state.returns()[0] > 0
+    share = wins / games
+    return share, sqrt(share * (1 - share) / games)
+
+
+def icepool_threes() -> dict[int, float]:
+    """The distribution of a turn of Threes under best play."""
+    icepool = optional("icepool")
+    die = icepool.Die([1, 2, 0, 4, 5, 6])
+
+    @cache
+    def turn(dice: int):
+        if not dice:
+            return icepool.Die([0])
+        means = [turn(left).mean() for left in range(dice)]
+
+        def play(roll: tuple[int, ...]):
+            ways = zip(range(dice - 1, -1, -1), accumulate(roll), strict=True)
+            left, points = min(ways, key=lambda way: (way[1] + means[way[0]], way[0]))
+            return points + turn(left)
+
+        return die.pool(dice).expand().map(play, star=False)
+
+    found = turn(5)
+    return {score: ways / found.denominator() for score, ways in found.items()}

@@ -1,0 +1,231 @@
+"""The benchmarks. Each takes a scratch folder and yields lines of the table."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from itertools import count
+from math import isclose
+from pathlib import Path
+
+import peers
+from measuring import (
+    Answer,
+    Job,
+    Line,
+    MismatchError,
+    check,
+    command,
+    compare,
+    duration,
+    in_c,
+    timed,
+    verdict,
+)
+
+import hotdice
+from hotdice import Turn, strategy
+from hotdice.engine.blocks import Run
+from hotdice.engine.cache import ENGINE_CACHE
+from hotdice.engines import Engine
+from hotdice.keep import points
+from hotdice.keep import table as keep_table
+from hotdice.press.race import Race
+from hotdice.press.win import solve_afresh
+from hotdice.rules import load_game, with_rule
+from hotdice.strategies.binding import seat_policies
+from hotdice.strategies.definition import Strategy
+from hotdice.strategies.roster import Roster
+
+Lines = Iterator[Line]
+ROWS: dict[str, Callable[[Path], Lines]] = {}
+HOLD_AT_20 = ["bank-at:points=20"] * 2
+
+
+def row(function: Callable[[Path], Lines]) -> Callable[[Path], Lines]:
+    ROWS[function.__name__.replace("_", "-")] = function
+    return function
+
+
+def simulation(game: str, strategies: list[str | Strategy], n: int, cores: int = 1) -> Job:
+    """Each run has a new seed, and sets up its own tables."""
+    engine, roster, seeds = Engine(load_game(game)), Roster(), count()
+    entries = [roster.entry(engine.game.rules.family, each) for each in strategies]
+    policies = seat_policies(engine, entries)
+
+    def work() -> tuple[float, float]:
+        tally = engine.simulate(Run(game, policies, n, next(seeds)), cores)
+        return tally.estimate(0 if len(policies) > 1 else None)
+
+    return timed(work, n)
+
+
+def against_c(title: str, game: str, strategies: list, n: int, scratch: Path) -> Lines:
+    one, two = (simulation(game, strategies, cores * n, cores) for cores in (1, 2))
+    yield compare(title, one, "C", in_c(game, scratch, n), goal=1)
+    yield compare("the same on two cores", two, "one core", one, goal=1.7)
+
+
+@row
+def threes(scratch: Path) -> Lines:
+    return against_c("a turn of Threes", "threes", ["optimal-points"], 30_000_000, scratch)
+
+
+@row
+def greed(scratch: Path) -> Lines:
+    return against_c("a turn of Greed", "greed", ["bank-by-dice"], 30_000_000, scratch)
+
+
+@row
+def pig(scratch: Path) -> Lines:
+    return against_c("a game of Pig", "pig", HOLD_AT_20, 3_000_000, scratch)
+
+
+@strategy(family="press-your-luck", endgame="race")
+def my_limits(turn: Turn) -> bool:
+    return turn.points >= {1: 10, 2: 35, 3: 200}.get(turn.dice, float("inf"))
+
+
+@strategy(family="press-your-luck")
+def my_chase(turn: Turn) -> bool:
+    behind = turn.best_rival - turn.score
+    return turn.points >= 20 + behind // 8
+
+
+@strategy(family="press-your-luck", endgame="race")
+def my_scores(turn: Turn) -> bool:
+    """Plays as bank-at, though hotdice cannot know that the scores change nothing."""
+    return turn.points + turn.score + turn.best_rival >= 20 + turn.score + turn.best_rival
+
+
+@row
+def user(_scratch: Path) -> Lines:
+    for title, own, built_in, goal in [
+        ("a user's strategy that reads no scores", my_limits, "bank-by-dice", 0.5),
+        ("a user's strategy that reads scores", my_chase, "chase", 0.5),
+        ("the cost of reading scores", my_scores, "bank-at", None),
+    ]:
+        ours, theirs = (simulation("greed", [each] * 2, 1_000_000) for each in (own, built_in))
+        yield compare(f"{title}, a game of Greed", ours, built_in, theirs, goal, repeats=3)
+
+
+@row
+def openspiel(_scratch: Path) -> Lines:
+    theirs = timed(lambda: peers.open_spiel_pig(5000), 5000)
+    yield compare(
+        "a game of Pig", simulation("pig", HOLD_AT_20, 2_000_000), "OpenSpiel", theirs, 300
+    )
+
+
+@row
+def farkle(scratch: Path) -> Lines:
+    race = Race(Engine(load_game("farkle")).table, 2)
+
+    def solve() -> tuple[float, float]:
+        found = solve_afresh(race, cores=2).summary
+        return found.win[0], found.error
+
+    title = "two-player Farkle, on two cores"
+    yield compare(title, timed(solve), "scalar C", in_c("farkle", scratch), goal=4, repeats=2)
+
+
+@row
+def icepool(_scratch: Path) -> Lines:
+    game, roster = load_game("threes"), Roster()
+    entry, expected = roster.entry(game.rules.family, "optimal-points"), peers.icepool_threes()
+
+    def evaluate(from_rules: bool) -> tuple[float, float]:
+        points.best_keeps.cache_clear()
+        engine = Engine(game)
+        if from_rules:
+            engine.table = keep_table._compile(game.rules)
+        turn = engine.evaluate_turn(*seat_policies(engine, [entry]))
+        if not all(isclose(turn.pdf.get(s, 0), expected.get(s, 0)) for s in turn.pdf | expected):
+            raise MismatchError("the distributions differ")
+        return turn.mean, 1e-12
+
+    theirs = timed(lambda: (sum(s * p for s, p in peers.icepool_threes().items()), 0))
+    title = "the exact Threes distribution"
+    yield compare(title, timed(lambda: evaluate(False)), "icepool", theirs, goal=10)
+    yield compare(
+        "the same, compiling the rules too", timed(lambda: evaluate(True)), "icepool", theirs, None
+    )
+
+
+@row
+def advise(scratch: Path) -> Lines:
+    for words in (
+        "advise greed 3555",
+        "advise greed 3555 --scores 40,55",
+        "advise threes 33222 --scores 5 --players 3",
+    ):
+        first, *later = (command(*words.split(), folder=scratch) for _ in range(6))
+        if {each.output for each in later} != {first.output}:
+            raise MismatchError("the advice changed once it came from the cache")
+        best = min(each.seconds for each in later)
+        goal = verdict("1 s", best <= 1)
+        yield Line(f"`{words}`", duration(best), goal=goal, warm_up=f"{first.seconds - best:.1f} s")
+
+
+@row
+def scale(scratch: Path) -> Lines:
+    """Whole processes, less the time of one that plays a single turn."""
+
+    def run(n: int) -> tuple[float, float]:
+        words = f"simulate greed optimal-points -n {n} --cores 1 --json".split()
+        done = command(*words, folder=scratch)
+        found = json.loads(done.output)
+        if n > 1:
+            check(Answer(found["mean"], found["stderr"], 0), Answer(exact, 0, 0))
+        return done.seconds, done.megabytes
+
+    exact = hotdice.solve("greed").mean
+    start_up = min(run(1)[0] for _ in range(3))
+    for power in (7, 8, 9):
+        seconds, megabytes = run(10**power)
+        each = duration((seconds - start_up) / 10**power)
+        result = f"{each} a turn, {megabytes:.0f} MB"
+        yield Line(f"10^{power} turns of Greed", duration(seconds), "", result, "flat and linear")
+
+
+@row
+def exact(_scratch: Path) -> Lines:
+    """Jobs that a build does many times. They have no rival and no goal."""
+    for title, work in {
+        "evaluate greed watch-the-scores optimal-points": lambda: hotdice.evaluate(
+            "greed", "watch-the-scores", "optimal-points"
+        ),
+        "evaluate greed optimal-win optimal-win": lambda: hotdice.evaluate(
+            "greed", "optimal-win", "optimal-win"
+        ),
+    }.items():
+        seconds = []
+        for _ in range(2):
+            for stored in (ENGINE_CACHE / "solved").glob("*.habits.*"):
+                stored.unlink()
+            seconds.append(timed(lambda work=work: (work().win[0], 0))().seconds)
+        warm_up = f"{max(0, seconds[0] - seconds[1]):.1f} s"
+        yield Line(f"`{title}`", duration(seconds[1]), warm_up=warm_up)
+
+
+@row
+def three_players(_scratch: Path) -> Lines:
+    game = load_game("greed")
+    solve_afresh(Race(Engine(with_rule(game, "target", 3)).table, 3), cores=2)
+    race = Race(Engine(game).table, 3)
+    answer = timed(lambda: (solve_afresh(race, cores=2).summary.win[0], 0))()
+    yield Line("three-player Greed to 100, on two cores", duration(answer.seconds))
+
+
+@row
+def builds(scratch: Path) -> Lines:
+    """Each starts with no compiled kernel and no solved game; Quarto is installed beforehand."""
+    for title, flags, limit in ("`build --quick`", ["--quick"], 120), ("`build`", [], 600):
+        folder = scratch / f"build{limit}"
+        folder.mkdir()
+        shutil.rmtree(ENGINE_CACHE, ignore_errors=True)
+        done = command("build", "--cores", "2", *flags, folder=folder)
+        goal = verdict(f"{limit} s, 4 GB", done.seconds <= limit and done.megabytes <= 4000)
+        yield Line(title, duration(done.seconds), "", f"{done.megabytes:,.0f} MB", goal)
+    again = command("build", "--cores", "2", folder=folder)
+    goal = verdict("3 s", again.seconds <= 3)
+    yield Line("`build` with nothing to do", duration(again.seconds), goal=goal)
