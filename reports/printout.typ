@@ -4,8 +4,8 @@
   margin: (x: 1.8cm, top: 1.6cm, bottom: 2.2cm),
   footer: text(8pt)[Computed by hotdice from the game's rule file.],
 )
-#set text(size: 10.5pt, lang: "en")
-#set par(spacing: 0.75em)
+#set text(size: 11pt, lang: "en")
+#set par(spacing: 0.95em)
 #show heading: set block(above: 1.1em, below: 0.6em)
 #show heading: set text(12.5pt)
 #show figure: set block(breakable: true)
@@ -22,7 +22,7 @@
     }
   },
 ))
-#let answer-lines(count) = for _ in range(count) { v(0.9em); line(length: 100%, stroke: 0.3pt + gray) }
+#let answer-lines(count) = for _ in range(count) { v(0.55em); line(length: 100%, stroke: 0.3pt + gray) }
 
 #text(20pt, weight: "bold")[$title$]
 #v(-0.4em)

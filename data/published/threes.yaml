@@ -109,9 +109,10 @@ claims:
     sql: >-
       SELECT min(turns.mean) < any_value(solutions.mean) + 1e-9 AS holds, format('the best reading
       costs {:.4f} points', min(turns.mean) - any_value(solutions.mean)) AS ours FROM turns JOIN
-      solutions USING (game) WHERE game = 'threes' AND (strategy LIKE 'memory-aid%' OR strategy LIKE
+      solutions USING (game) WHERE game = 'threes' AND (strategy LIKE 'memory-aid:ties%' OR strategy LIKE
       'all-or-best%')
-    if_corrected: Every reading that we tried is close to the best play, but none equals it.
+    if_corrected: Every reading that we tried is close to the best play, but none equals it. Rounding the
+      means up does, if equal sums are rolled again.
   - claim: Mean of the 1,000,000 simulated games
     games: threes
     published: 6.28923

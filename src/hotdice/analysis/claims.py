@@ -106,6 +106,10 @@ def _compare(published: str, ours: object, stderr: float | None) -> tuple[str, s
     gap = abs(value - Fraction(figure[1]))
     if isinstance(ours, str | int) and not digits:
         shown, allowed = str(ours), Fraction(0)
+        # Over the published denominator, a slip in the numerator is plain to see.
+        denominator = int(figure[1].partition("/")[2] or 1)
+        if gap and denominator > 1 and (value * denominator).denominator == 1:
+            shown = f"{value * denominator}/{denominator}"
     else:
         shown = (
             f"{float(value):.{min(digits + 3, 9) if digits else 6}f}".rstrip("0").rstrip(".")

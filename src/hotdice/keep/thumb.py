@@ -29,6 +29,7 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
     values, others = sorted(set(table.die)), max(1, table.rules.dice - 1)
     good = "or less" if table.rules.goal == "lowest" else "or more"
     best = "lowest" if table.rules.goal == "lowest" else "highest"
+    ideal = values[0] if table.rules.goal == "lowest" else values[-1]
     counts = listed([str(count) for count in range(1, others + 1)])
 
     def tune(name: str, start: Point, numbers: Callable[[Point], Numbers]) -> Point:
@@ -53,7 +54,6 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
         Thumb("keep-by-dice", {"values": limits(second)}, others, by_dice_words(limits(second))),
     ]
     if to_win:
-        ideal = values[0] if table.rules.goal == "lowest" else values[-1]
         *third, room = tune(
             "beat-the-score",
             (*second, ideal),
@@ -77,7 +77,7 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
     words = (
         f"Count a re-roll of {counts} dice as {listed([str(total) for total in aid['totals']])}, "
         f"and keep the dice that make the {best} sum. On equal sums, {aid['ties']} more dice, "
-        f"but always keep a die of the {best} value."
+        f"but always keep those worth {ideal}."
     )
     return [*thumbs, Thumb("memory-aid", aid, others, words)]
 

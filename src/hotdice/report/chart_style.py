@@ -98,8 +98,8 @@ def coloured_by(frame: pl.DataFrame, column: str | None, colours: Colours | None
     names = frame[column].cast(pl.String).unique(maintain_order=True).to_list()
     spare = iter(PALETTE * len(names))
     chosen = [(colours or {}).get(name.partition(":")[0]) or next(spare) for name in names]
-    per_row = 3 if max(map(len, names), default=0) <= 10 else 2 if max(map(len, names)) <= 20 else 1
-    legend = alt.Legend(title=None, columns=per_row)
+    per_row = max(1, 40 // (4 + max(map(len, names), default=0)))  # as many as fit a phone
+    legend = alt.Legend(title=None, columns=per_row, symbolOpacity=1)
     return {
         "color": alt.Color(
             column, type="nominal", scale=alt.Scale(domain=names, range=chosen), legend=legend

@@ -14,7 +14,7 @@ def as_markdown(value: object) -> Markup:
     """Text that stays text. As an entity, no sign can start markup or a Quarto shortcode."""
     if isinstance(value, Markup):
         return value
-    text = number(value, 4) if isinstance(value, float) else " ".join(str(value).split())
+    text = number(value, 4) if isinstance(value, float) else re.sub(r"\s+", " ", str(value))
     return Markup(re.sub(r"[!-+\-./:-@\[-`{-~]", lambda sign: f"&#{ord(sign[0])};", text))
 
 
@@ -70,11 +70,17 @@ def dice(faces: str | None) -> Markup:
 
 
 def printed_dice(faces: str) -> Markup:
-    return Markup("`" + "".join(f"#die({int(face)})" for face in faces.split("-")) + ";`{=typst}")
+    return Markup("`#box[" + "".join(f"#die({int(f)})" for f in faces.split("-")) + "];`{=typst}")
 
 
 def code(value: object) -> Markup:
     return Markup(f"<code>{as_markdown(value)}</code>")
+
+
+def described(docstring: str) -> Markup:
+    """A strategy's description, with what stands in backticks in code type."""
+    parts = docstring.split("`")
+    return Markup("").join(code(p) if i % 2 else as_markdown(p) for i, p in enumerate(parts))
 
 
 def together(words: Iterable[object]) -> str:
@@ -90,5 +96,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "dice": dice,
     "printed_dice": printed_dice,
     "code": code,
+    "described": described,
     "together": together,
 }
