@@ -1,18 +1,12 @@
-"""`hotdice build`: Snakemake, run on the Snakefile that hotdice carries."""
+"""`hotdice build`, from Python."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from hotdice.engine.workers import available_cores
-from hotdice.errors import BuildError, HotdiceError
-from hotdice.paths import HOME
 from hotdice.store.layout import layout_for
-from hotdice.workflow.failure import REPORT_TO, reported
+from hotdice.workflow.failure import error_for
 
 
 def build(
@@ -25,27 +19,21 @@ def build(
     snakemake: Sequence[str] = (),
 ) -> Path:
     """Run the pipeline into `results/` in the working directory, and return the front page."""
-    if quick and full:
-        raise HotdiceError("--quick and --full exclude each other. Choose one.")
-    if cores is not None and cores < 1:
-        raise HotdiceError(f"--cores must be 1 or more, not {cores}.")
-    if slurm and not find_spec("snakemake_executor_plugin_slurm"):
-        raise HotdiceError("--slurm needs `pip install snakemake-executor-plugin-slurm`.")
-    layout = layout_for(quick)
-    with TemporaryDirectory() as scratch:
-        failure, mode = (
-            Path(scratch, "failure"),
-            "quick" if quick else "full" if full else "default",
-        )
-        command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
-        command += ["--profile", str(HOME / "profiles" / "slurm")] if slurm else []
-        command += ["--cores", str(cores or available_cores())] if cores or not slurm else []
-        command += ["--workflow-profile", str(HOME / "profiles" / "default"), *snakemake]
-        # Settings go by the environment, since Snakemake reads --config values as Python or YAML.
-        given = {REPORT_TO: str(failure), "HOTDICE_STUDY": str(study or ""), "HOTDICE_MODE": mode}
-        if subprocess.run(command, env=os.environ | given, check=False).returncode:
-            raise reported(failure) or BuildError(
-                f"the build stopped; see above, and {layout.root / 'logs'}. Finished work is kept, "
-                "so running it again goes on from here."
-            )
-    return layout.front_page.resolve()
+    # In a process of its own, as Snakemake wants the signals and event loop that a notebook has.
+    command = [sys.executable, "-P", "-m", "hotdice", "build"]
+    command += [f"--{k}" for k, on in {"quick": quick, "full": full, "slurm": slurm}.items() if on]
+    command += [] if cores is None else [f"--cores={cores}"]
+    command += ["--", *([str(study)] if study else []), *snakemake]
+    failure = ""
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
+    ) as process:
+        for line in process.stderr or ():
+            if failure or line.startswith("error: "):
+                failure += line
+            else:
+                print(line, end="", file=sys.stderr, flush=True)
+    if process.returncode:
+        message = failure.removeprefix("error: ").strip() or "the build stopped."
+        raise error_for(message, process.returncode)
+    return layout_for(quick).front_page.resolve()

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from hotdice.engines import Engine
 from hotdice.errors import HotdiceError
-from hotdice.experiments.plan import Plan
+from hotdice.experiments.files import Publication, Settings
+from hotdice.experiments.plan import DEFAULT_GAMES, Plan
 from hotdice.experiments.trials import read_trials
 from hotdice.rules import rules_in_words
 from hotdice.strategies.parameters import label
 from hotdice.strategies.roster import load_file
-from hotdice.study import Study
-from hotdice.yamlfile import read_document
+from hotdice.study import PARTS, Study
+from hotdice.yamlfile import read_document, read_model
 
 
 def check_file(file: str, study: Path | None) -> tuple[str, list[str]]:
@@ -19,11 +20,16 @@ def check_file(file: str, study: Path | None) -> tuple[str, list[str]]:
     if path.suffix == ".py":
         return "strategy file", _strategies(path)
     keys = {key.lower() for key in read_document(path).data} if path.is_file() else set()
-    if "games" in keys or path.absolute().parent.name == "experiments":
-        home = path.absolute().parent
-        return "experiment", _experiment(
-            path, study or (home.parent if home.name == "experiments" else None)
-        )
+    folder = path.resolve().parent
+    if keys and not study and folder.name in PARTS:
+        study = folder.parent
+    if keys and (folder.name == "published" or keys & {"claims", "examples", "table"}):
+        found = read_model(path, Publication)
+        return "file of published results", [f"Claims in {found.title}: {len(found.claims)}."]
+    if keys and path.stem.lower() == "study" and folder.name not in PARTS:
+        return "study file", [f"The site's title is {read_model(path, Settings).title}."]
+    if keys and ("games" in keys or folder.name == "experiments"):
+        return "experiment", _experiment(path, study)
     engine = Engine(Study.find(study).game(file))
     engine.solve_points()  # A turn that is too long to follow shows only here.
     obstacle = engine.obstacle(2)
@@ -39,8 +45,15 @@ def _strategies(path: Path) -> list[str]:
 
 def _experiment(path: Path, folder: Path | None) -> list[str]:
     study = Study.find(folder)
-    plan = Plan(study)
-    return [
-        f"{trial.game.id}: {sum(map(len, trial.groups))} strategies in {len(plan.trial_jobs(trial))} jobs."
-        for trial in read_trials(study, path)
-    ]
+    plan, meaning = Plan(study), []
+    for trial in read_trials(study, path):
+        labels = [entry.label for group in trial.groups for entry in group]
+        listed = [*labels[:6], f"{len(labels) - 6} more"] if len(labels) > 7 else labels
+        jobs, given = plan.trial_jobs(trial), trial.experiment
+        players = ", ".join(map(str, plan.players(trial)))
+        meaning.append(f"Game: {trial.game.id}. Players: {players}. Jobs: {len(jobs)}.")
+        if labels:
+            games = f"{given.n or DEFAULT_GAMES:,} games each"
+            size = f"to within {given.precision:g}" if given.precision else games
+            meaning.append(f"  {'; '.join(listed)}: {size}, seed {given.seed}.")
+    return meaning

@@ -65,7 +65,9 @@ class Results:
             "strategy": strategy,
         }
         for column, value in wanted.items():
-            if value and value not in runs[column]:
+            if value is None:
+                continue
+            if value not in runs[column]:
                 hint = suggestion(value, set(runs[column]))
                 raise HotdiceError(f"{column}: there are no results for '{value}'. {hint}")
             runs = runs.filter(pl.col(column) == value)

@@ -14,8 +14,11 @@ pipeline = Pipeline.start(
 PYTHON = [sys.executable, "-P"]
 SCRIPTS = str(HOME / "scripts")
 PLACES = [f"--study={pipeline.study}", f"--results={pipeline.layout.root}"]
-RUN_JOB = "{PYTHON:q} {SCRIPTS:q}/run_job.py {rule}.{wildcards.job} --cores {threads} {PLACES:q} 2>&1 | tee {log:q}"
-RUN_STEP = "{PYTHON:q} {SCRIPTS:q}/{rule}.py {PLACES:q} 2>&1 | tee {log:q}"
+RUN_JOB = "{PYTHON:q} {SCRIPTS:q}/run_job.py {rule}.{wildcards.job} --cores {threads} {PLACES:q} > {log:q} 2>&1"
+RUN_STEP = "{PYTHON:q} {SCRIPTS:q}/{rule}.py {PLACES:q} > {log:q} 2>&1"
+
+# Snakemake calls no handler when there is nothing to do.
+pipeline.announce(logger.info)
 
 
 wildcard_constraints:
@@ -23,4 +26,4 @@ wildcard_constraints:
 
 
 onsuccess:
-    pipeline.announce()
+    pipeline.announce(logger.info)

@@ -14,6 +14,8 @@ rule load_database:
     resources:
         mem_mb=4000,
         runtime=30,
+    message:
+        "Loading the database"  # in place of a list of every Parquet file
     shell:
         RUN_STEP
 

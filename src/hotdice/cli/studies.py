@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from hotdice.cli.output import Cores, Json, StudyOption, print_json, print_table
+from hotdice.errors import HotdiceError
 
 ResultsOption = Annotated[Path, Option(help="The folder that a build wrote.")]
 
@@ -21,13 +22,15 @@ def build(
     slurm: Annotated[bool, Option("--slurm", help="Run the jobs on a Slurm cluster.")] = False,
 ) -> None:
     """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
-    from hotdice import building
+    from hotdice.workflow.launch import launch
 
+    if quick and full:
+        raise HotdiceError("--quick and --full exclude each other. Choose one.")
     extra = list(context.args)
     if study and study.startswith("-"):  # With no study named, the first of those lands here.
-        study, extra = None, [study, *extra]
-    page = building.build(study, quick=quick, full=full, cores=cores, slurm=slurm, snakemake=extra)
-    if page.exists():
+        extra, study = [study, *extra], None
+    mode = "quick" if quick else "full" if full else "default"
+    if page := launch(study, mode, cores, slurm, extra):
         print(f"The site is at {page}")
 
 
@@ -69,9 +72,7 @@ def init(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> No
 
 
 def check(
-    file: Annotated[
-        str, Argument(help="A rule file or game id, an experiment, or a strategy file.")
-    ],
+    file: Annotated[str, Argument(help="A game's id, or any YAML or strategy file of a study.")],
     study: StudyOption = None,
     json: Json = False,
 ) -> None:
@@ -99,15 +100,19 @@ def sql(
 ) -> None:
     """Query the results, read-only."""
     from hotdice.store.csv import safe_csv
+    from hotdice.store.plain import plain_rows
     from hotdice.store.reading import Database
 
+    if csv and json:
+        raise HotdiceError("--csv and --json exclude each other. Choose one.")
     frame = Database(results).sql(query)
     if json:
-        print_json({"rows": frame.fill_nan(None).to_dicts()})
+        print_json({"rows": plain_rows(frame)})
     elif csv:
         print(safe_csv(frame), end="")
     else:
-        print_table(frame.columns, frame.head(1000).iter_rows(), text=frame.width)
+        rows = (["" if c is None else c for c in row] for row in frame.head(1000).iter_rows())
+        print_table(frame.columns, rows, text=frame.width)
         if frame.height > 1000:
             print(f"The first 1,000 of {frame.height:,} rows; --csv and --json print all.")
 

@@ -23,10 +23,15 @@ from hotdice.yamlfile import (
 
 MAX_GRID = 500
 T = TypeVar("T")
+Mention = tuple[str, tuple[str | int, ...]]  # a game's id, and the key that it stands under
 
 
 def _as_list(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
+
+
+def _joined(faces: Any) -> str:
+    return ",".join(map(str, faces if isinstance(faces, list) else [faces]))
 
 
 OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_as_list), Field(min_length=1)]
@@ -88,7 +93,7 @@ def _grid(value: Any) -> Grid:
 
 
 class ListedPosition(FileModel):
-    roll: Annotated[Text, BeforeValidator(lambda faces: ",".join(map(str, _as_list(faces))))]  # type: ignore[call-overload]
+    roll: Annotated[Text, BeforeValidator(_joined)]
     turn: WholeNumber = 0
     hot: tuple[WholeNumber, ...] = ()
     scores: OneOrMore[WholeNumber] | None = None
@@ -104,7 +109,7 @@ class Experiment(FileModel):
     players: OneOrMore[Annotated[WholeNumber, Field(ge=1, le=8)]] = (1,)
     opponent: Text | None = None
     league: Boolean = False
-    sweep: dict[str, Values] = {}
+    sweep: dict[str, Values] = Field(default_factory=dict)
     positions: tuple[ListedPosition, ...] = ()
     seed: Annotated[WholeNumber, Field(ge=0, lt=2**63)] = 0
     n: Annotated[WholeNumber, Field(ge=2, le=10**15)] | None = None
@@ -129,6 +134,10 @@ class Settings(FileModel):
     description: Text | None = None
     order: tuple[Text, ...] = ()  # games to list first
     quick: tuple[Text, ...] = ()  # the games of a quick build; by default all
+
+    def games_named(self) -> list[Mention]:
+        lists = {"order": self.order, "quick": self.quick}
+        return [(game, (key,)) for key, games in lists.items() for game in games]
 
 
 class Claim(FileModel):
@@ -165,3 +174,9 @@ class Publication(FileModel):
     table: PublishedTable | None = None
     examples: tuple[Example, ...] = ()
     claims: tuple[Claim, ...] = ()
+
+    def games_named(self) -> list[Mention]:
+        named: list[Mention] = [(self.table.game, ("table", "game"))] if self.table else []
+        named += [(e.game, ("examples", n, "game")) for n, e in enumerate(self.examples)]
+        named += [(g, ("claims", n, "games")) for n, c in enumerate(self.claims) for g in c.games]
+        return named

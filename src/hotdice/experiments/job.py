@@ -16,10 +16,12 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from hotdice.engines import PACKAGES
+from hotdice.errors import BuildError
 from hotdice.files import source_hash
 from hotdice.paths import PACKAGE
 from hotdice.rules import Game, Rules
 from hotdice.store.schema import FORMAT, tables
+from hotdice.strategies.roster import Roster
 
 
 class Kind(NamedTuple):
@@ -71,6 +73,17 @@ class Job:
     @property
     def tables(self) -> list[str]:
         return KINDS[self.kind].tables.split()
+
+    @property
+    def strategy_names(self) -> list[str]:
+        specs = {*self.strategies, *self.opponents.values()}
+        return sorted({spec.partition(":")[0] for spec in specs if spec})
+
+    def require_sources(self, roster: Roster) -> None:
+        """Results of an edited strategy must not be stored under the name of the old one."""
+        for name, planned in zip(self.strategy_names, self.sources, strict=True):
+            if roster.fingerprint(roster.find(self.rules["family"], name)) != planned:
+                raise BuildError(f"{name} was edited during the build. Run the build again.")
 
     @cached_property
     def spec(self) -> str:

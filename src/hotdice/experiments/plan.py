@@ -2,15 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations
+from math import comb
+from pathlib import Path
 from typing import Any, Literal
 
 from hotdice.engine.blocks import BLOCK
 from hotdice.engine.rows import Findings
 from hotdice.engines import Engine
-from hotdice.errors import HotdiceError
+from hotdice.errors import HotdiceError, suggestion
 from hotdice.experiments.catalog import catalog
 from hotdice.experiments.files import Experiment, Grid, Publication, Settings
 from hotdice.experiments.job import Job
@@ -18,7 +20,7 @@ from hotdice.experiments.trials import Trial, read_trials
 from hotdice.rules import Game
 from hotdice.strategies.roster import Entry, Roster
 from hotdice.study import Study
-from hotdice.yamlfile import read_model, yaml_file, yaml_files
+from hotdice.yamlfile import read_document, read_model, yaml_file, yaml_files
 
 Mode = Literal["quick", "default", "full"]
 
@@ -64,7 +66,7 @@ class Plan:
                 raise trial.refusal(f"two different games have the id '{trial.base.id}'.", "games")
         if not games:
             raise HotdiceError(
-                f"{self.study.folder} has no games and no experiments. `hotdice init` makes samples."
+                f"{self.study.folder} has no games or experiments. `hotdice init` makes samples."
             )
         baseline = Experiment.model_construct(
             title="Baseline", games=(), players=(1, 2), strategies=(Grid("optimal-points", [{}]),)
@@ -72,9 +74,22 @@ class Plan:
         for game in games.values():
             optimum = self.study.roster.entry(game.rules.family, "optimal-points")
             trials.append(Trial(BASELINE, baseline, game, game, [[optimum]]))
+        self._refuse_unknown_games({trial.game.id for trial in trials})
         if self.mode == "quick" and self.settings.quick:
             trials = [trial for trial in trials if trial.game.id in self.settings.quick]
         return [trial for trial in trials if self.players(trial)]
+
+    def _refuse_unknown_games(self, known: set[str]) -> None:
+        """A build leaves out what concerns a game that it lacks, so a typo would pass unseen."""
+        files: list[tuple[Path | None, Settings | Publication]]
+        files = [(yaml_file(self.study.folder, "study"), self.settings)]
+        published = yaml_files(self.study.folder / "published")
+        files += [(published[source], each) for source, each in self.publications.items()]
+        for path, contents in files:
+            for game, key in contents.games_named():
+                if path and game not in known:
+                    problem = f"the study has no game '{game}'. {suggestion(game, known)}"
+                    raise read_document(path).refusal(problem, *key)
 
     @cached_property
     def games(self) -> dict[str, Game]:
@@ -119,7 +134,8 @@ class Plan:
                 raise trial.refusal(f"the study has over {MAX_JOBS:,} jobs. Use fewer shards.")
         for source, publication in self.publications.items():
             for example in publication.examples:
-                if game := self.games.get(example.game):  # type: ignore[assignment]
+                if example.game in self.games:
+                    game = self.games[example.game]
                     given = {"source": source, **example.model_dump(exclude={"game"})}
                     jobs.append(self._job("example", game, source, settings=given))
         return {job.name: job for job in jobs}
@@ -129,11 +145,10 @@ class Plan:
         return catalog(self.games, self.trials, self.publications, unsolved)
 
     def _job(self, kind: str, game: Game, topic: str = "", **fields: Any) -> Job:
-        specs = {*fields.get("strategies", ()), *fields.get("opponents", {}).values()}
-        names = sorted({spec.partition(":")[0] for spec in specs if spec})
-        sources = [self._fingerprint(game.rules.family, name) for name in names]
         rules = json.loads(game.rules.model_dump_json()) | {"name": "untitled"}
-        return Job(kind, f"{game.id} {topic}".strip(), game.id, rules, sources=sources, **fields)
+        job = Job(kind, f"{game.id} {topic}".strip(), game.id, rules, **fields)
+        sources = [self._fingerprint(game.rules.family, name) for name in job.strategy_names]
+        return replace(job, sources=sources)
 
     def _hash_strategy(self, family: str, name: str) -> str:
         roster = self.study.roster
@@ -172,12 +187,16 @@ class Plan:
             labels = [entry.label for entry in entries]
             return self._job(kind, game, topic, experiment=trial.id, strategies=labels, **fields)
 
+        samples, count = self._samples(experiment), sum(map(len, trial.groups))
+        if len(samples) * (len(trial.groups) + league * comb(count, 2)) > MAX_JOBS:
+            problem = f"this needs over {MAX_JOBS:,} jobs. Give a smaller n, or fewer shards."
+            raise trial.refusal(problem, "shards" if experiment.shards else "n")
         for group in trial.groups:
             name = group[0].strategy.name
             if exact and not group[0].strategy.simulated_only:
                 settings = {"responses": league}
                 jobs.append(job("evaluate", name, group, opponents=exact, settings=settings))
-            for sample in self._samples(experiment):
+            for sample in samples:
                 jobs.append(job("simulate", name, group, opponents=opponents, settings=sample))
         if league:
             entries = [entry for group in trial.groups for entry in group]
@@ -186,9 +205,7 @@ class Plan:
             for pair in combinations(sorted(entries, key=lambda entry: entry.label), 2):
                 if any(entry not in tabled for entry in pair):
                     topic = " ".join(entry.strategy.name for entry in pair)
-                    jobs += [
-                        job("pair", topic, pair, settings=s) for s in self._samples(experiment)
-                    ]
+                    jobs += [job("pair", topic, pair, settings=sample) for sample in samples]
         listed = [position.model_dump() for position in experiment.positions]
         return jobs + ([job("advise", "", [], settings={"positions": listed})] if listed else [])
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from hotdice.dice import parse_faces
 from hotdice.errors import HotdiceError
 from hotdice.experiments.files import Experiment
 from hotdice.rules import Game, with_rule
@@ -43,6 +44,9 @@ def read_trials(study: Study, path: Path) -> list[Trial]:
         with _blaming(document, "opponent"):
             opponent = _entry(study, base, experiment.opponent) if experiment.opponent else None
         for game in _swept(document, experiment, base):
+            for place, position in enumerate(experiment.positions):
+                with _blaming(document, "positions", place, "roll"):
+                    parse_faces(position.roll, game.rules.sides)
             trials[game.id] = Trial(path.stem, experiment, game, base, groups, opponent, document)
     return list(trials.values())
 

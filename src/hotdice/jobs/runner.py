@@ -13,6 +13,7 @@ from hotdice.strategies.roster import Roster
 def run_job(name: str, study: Path, layout: Layout, cores: int) -> None:
     job = Job.read(layout.spec(name))
     roster = Roster([study / "strategies"] if job.experiment else [])
+    job.require_sources(roster)
     task = Task(job, roster, cores, layout.archive(name))
     findings = import_module(f"hotdice.jobs.{job.kind}").run(task)
     shared = {

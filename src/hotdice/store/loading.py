@@ -36,9 +36,8 @@ def build_database(
             raise _explained(error, path, files) from None
         finally:
             Path(f"{temporary}.wal").unlink(missing_ok=True)
-        Path(f"{path}.wal").unlink(
-            missing_ok=True
-        )  # A crashed writer's log fits only the old file.
+        # A crashed writer's log fits only the old file.
+        Path(f"{path}.wal").unlink(missing_ok=True)
 
 
 def _create(connection: duckdb.DuckDBPyConnection, table: str, files: Sequence[Path]) -> None:
@@ -54,10 +53,8 @@ def _create(connection: duckdb.DuckDBPyConnection, table: str, files: Sequence[P
         (f"{keys}, sum(games)", "GROUP BY ALL") if "games" in columns else (keys, "")
     )
     if files:
-        connection.execute(
-            f"INSERT INTO {table} SELECT {selected} FROM read_parquet($files) {grouped} ORDER BY ALL",
-            {"files": [str(file) for file in files]},
-        )
+        rows = f"SELECT {selected} FROM read_parquet($files) {grouped} ORDER BY ALL"
+        connection.execute(f"INSERT INTO {table} {rows}", {"files": [str(f) for f in files]})
 
 
 def _insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Sequence[Row]) -> None:
@@ -78,4 +75,5 @@ def _explained(error: Exception, path: Path, files: Mapping[str, Sequence[Path]]
         file.unlink(missing_ok=True)
     if damaged:
         return BuildError(f"{damaged[0]} was damaged and is now removed. Run the build again.")
-    return BuildError(f"cannot write {path}: {error}. Free some disk space, and build again.")
+    cause = str(error).splitlines()[0].rpartition('": ')[2].rstrip(".")  # less the temporary name
+    return BuildError(f"cannot write {path}: {cause}. Free some disk space, and build again.")

@@ -1,5 +1,6 @@
 """Read-only queries of `results.duckdb`."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,8 @@ import polars as pl
 from hotdice.errors import HotdiceError
 from hotdice.store.layout import Layout
 from hotdice.store.parquet import refuse_unknown_format
+
+_CASTS = {"hugeint": "BIGINT", "interval": "VARCHAR", "blob": "VARCHAR", "uuid": "VARCHAR"}
 
 
 class DamagedError(HotdiceError):
@@ -23,14 +26,28 @@ class Queries:
         self.connection = connection
 
     def sql(self, query: str, /, **parameters: object) -> pl.DataFrame:
-        used = {name: value for name, value in parameters.items() if f"${name}" in query}
+        used = {n: parameters[n] for n in re.findall(r"\$(\w+)", query) if n in parameters}
         try:
             relation = self.connection.sql(query, params=used or None)
-            return pl.DataFrame() if relation is None else pl.DataFrame(relation)
-        except duckdb.Error as error:
-            raise HotdiceError(
-                f"the query failed: {str(error).split('LINE ')[0].strip()}"
-            ) from None
+            return pl.DataFrame() if relation is None else pl.DataFrame(_portable(relation))
+        except (duckdb.Error, pl.exceptions.PolarsError) as error:
+            reason = str(error).split("LINE ")[0].strip()
+            raise HotdiceError(f"the query failed: {reason}") from None
+
+
+def _portable(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    """With types that Polars reads as they were meant: a sum of whole numbers is no decimal."""
+    casts = [_CASTS.get(kind.id) for kind in relation.types]
+    if not any(casts) and len(set(relation.columns)) == len(casts):
+        return relation
+    renamed = relation.select("*")  # This tells columns of the same name apart.
+    columns = map(duckdb.SQLExpression, (f"#{n}" for n in range(1, len(casts) + 1)))
+    return renamed.select(
+        *(
+            (column.cast(duckdb.sqltype(cast)) if cast else column).alias(name)
+            for column, cast, name in zip(columns, casts, renamed.columns, strict=True)
+        )
+    )
 
 
 class Database:

@@ -1,38 +1,48 @@
-"""How a failure inside Snakemake reaches the person who ran `hotdice build`."""
+"""How a step's failure reaches the user: through its log, which a cluster's nodes share."""
 
 import errno
-import json
-import os
+import re
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from hotdice.errors import BuildError, HotdiceError
 
-# Names a file. Snakemake's own report buries the cause, so `hotdice build` repeats it last.
-REPORT_TO = "HOTDICE_FAILURE_FILE"
+GO_ON = "Finished work is kept, so the same command goes on from here."
+_REPORT = re.compile(r"^error: (.*)\nexit status (\d)$", re.MULTILINE | re.DOTALL)
 
 
-def report(error: HotdiceError | OSError, logged: bool = False) -> int:
-    """Say what went wrong, and return the exit code. A step that is `logged` always prints it."""
-    if isinstance(error, OSError):
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "space" in str(error)
-        fix = "Free some disk space" if full else "Check the folder's space and permissions"
-        cause = error.strerror or str(error).splitlines()[0]
-        error = BuildError(
-            f"cannot write {error.filename or 'the results'}: {cause}. {fix}, and run the build "
-            "again; finished work is kept."
-        )
-    with suppress(OSError, KeyError):
-        Path(os.environ[REPORT_TO]).write_text(json.dumps([error.exit_code, str(error)]))
-        if not logged:
-            return error.exit_code
-    print(f"error: {error}", file=sys.stderr, flush=True)
-    return error.exit_code
+def explained(error: HotdiceError | OSError) -> HotdiceError:
+    if isinstance(error, HotdiceError):
+        return error
+    # Polars passes on the system's words, but not its number.
+    cause = error.strerror or str(error).splitlines()[0]
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT) or "No space" in cause
+    fix = "Free some disk space" if full else "Check the disk space and the permissions"
+    return BuildError(f"{error.filename or 'writing the results'}: {cause}. {fix}. {GO_ON}")
 
 
-def reported(path: Path) -> HotdiceError | None:
-    with suppress(OSError, ValueError):
-        code, message = json.loads(path.read_text())
-        return (HotdiceError if code == HotdiceError.exit_code else BuildError)(message)
-    return None
+def report(error: HotdiceError | OSError) -> int:
+    """End a step's log with what went wrong, and return the exit code."""
+    failure = explained(error)
+    print(f"error: {failure}\nexit status {failure.exit_code}", file=sys.stderr, flush=True)
+    return failure.exit_code
+
+
+def reported(log: Path) -> HotdiceError | None:
+    found = _REPORT.search(read_log(log))
+    return error_for(found[1], int(found[2])) if found else None
+
+
+def error_for(message: str, exit_code: int) -> HotdiceError:
+    return (HotdiceError if exit_code == HotdiceError.exit_code else BuildError)(message)
+
+
+def read_log(log: Path) -> str:
+    try:
+        return log.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""
+
+
+def last_line(log: Path) -> str:
+    return read_log(log).strip().rpartition("\n")[2]

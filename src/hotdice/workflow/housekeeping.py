@@ -49,7 +49,7 @@ def inspect_results(layout: Layout, manifest: Manifest) -> None:
 def _damaged_tables(paths: list[Path]) -> list[Path]:
     from hotdice.store.parquet import read_stamp  # Polars is slow to load, and seldom needed.
 
-    return [path for path in paths if read_stamp(path) is None and _JOB_NAME.fullmatch(path.stem)]
+    return [path for path in paths if not read_stamp(path) and _JOB_NAME.fullmatch(path.stem)]
 
 
 def _opens(layout: Layout) -> bool:

@@ -23,6 +23,9 @@ class Manifest:
                 files[table].append(layout.table(table, job))
         return files
 
+    def is_built(self, layout: Layout) -> bool:
+        return layout.stamp(self.stamps["site"]).exists()
+
     def write(self, layout: Layout) -> None:
         with replacing(layout.work / "manifest.json") as temporary:
             temporary.write_text(json.dumps(asdict(self)))

@@ -1,7 +1,6 @@
 """What the Snakefile asks of the library."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any, get_args
 
 from filelock import FileLock, Timeout
 
+from hotdice import __version__
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.experiments.job import KINDS, Job, code_hash
 from hotdice.experiments.plan import Mode, Plan
@@ -17,7 +17,7 @@ from hotdice.files import replacing, source_hash
 from hotdice.paths import HOME, PACKAGE
 from hotdice.store.layout import Layout, layout_for
 from hotdice.study import Study
-from hotdice.workflow.failure import REPORT_TO, report
+from hotdice.workflow.failure import explained
 from hotdice.workflow.housekeeping import inspect_results
 from hotdice.workflow.manifest import Manifest
 
@@ -50,11 +50,10 @@ class Pipeline:
                         temporary.write_text(job.spec)
             manifest.write(layout)
         except (HotdiceError, OSError) as error:
-            os._exit(report(error))  # Snakemake would wrap any exception in a traceback.
-        pipeline = cls(found.folder, layout, manifest, lock)
-        if Path(pipeline.stamp("site")).exists():
-            pipeline.announce()  # Snakemake calls no handler when there is nothing to do.
-        return pipeline
+            failure = explained(error)
+            print(f"error: {failure}", file=sys.stderr)
+            sys.exit(failure.exit_code)  # Snakemake would wrap any other exception in a traceback.
+        return cls(found.folder, layout, manifest, lock)
 
     def outputs(self, kind: str) -> list[str]:
         job = f"{kind}.{{job}}"
@@ -78,9 +77,9 @@ class Pipeline:
     def archives(self) -> list[str]:
         return [str(self.layout.archive(job)) for job in self.manifest.exports.values()]
 
-    def announce(self) -> None:
-        if REPORT_TO not in os.environ and self.layout.front_page.exists():
-            print(f"The site is at {self.layout.front_page.resolve()}", file=sys.stderr)
+    def announce(self, say: Callable[[str], None]) -> None:
+        if self.lock and self.manifest.is_built(self.layout):
+            say(f"The site is at {self.layout.front_page.resolve()}")
 
 
 def _locked(layout: Layout) -> FileLock:
@@ -97,9 +96,11 @@ def _locked(layout: Layout) -> FileLock:
 def _manifest(plan: Plan) -> Manifest:
     folder, jobs = plan.study.folder, plan.jobs
     loading = code_hash("store.loading", "analysis.checks", "analysis.claims")
-    database = _digest(*jobs, loading, source_hash([folder / "published", PACKAGE / "store"]))
+    loaded = source_hash([folder / "published", PACKAGE / "store", HOME / "scripts"])
+    database = _digest(*jobs, loading, loaded)
     sources = [PACKAGE / "analysis", PACKAGE / "report", PACKAGE / "web", HOME / "reports"]
-    pages = _digest(database, plan.settings, source_hash([*sources, folder / "pages"]))
+    writing = __version__, code_hash("report.site"), source_hash([*sources, folder / "pages"])
+    pages = _digest(database, plan.settings, writing)
     site = _digest(pages, code_hash("report.rendering"))
     return Manifest(
         tables={name: job.tables for name, job in jobs.items()},

@@ -30,4 +30,4 @@ def step(description: str | None) -> Iterator[Given]:
     try:
         yield Given(given.job, given.study, Layout(given.results), given.cores)
     except (HotdiceError, OSError) as error:
-        sys.exit(report(error, logged=True))
+        sys.exit(report(error))
