@@ -1,0 +1,74 @@
+"""hotdice, installed into a clean environment as a user would install it."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from hotdice.paths import HOME
+from tests.workflow.harness import steps, succeed
+from tests.workflow.tutorial import follow_tutorial
+
+pytestmark = pytest.mark.packaging
+
+CLEAN = {"PYTHONPATH": ""}
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """The checkout as it is now, committed to a repository of its own."""
+    listed = succeed(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], HOME)
+    copy = tmp_path / "source"
+    for name in listed.stdout.split("\0"):
+        if (HOME / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(HOME / name, copy / name)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Copy"]):
+        succeed([*git, *command], copy)
+    return copy
+
+
+def install(source, repository):
+    venv = repository.with_name("my venv")
+    succeed([sys.executable, "-m", "venv", venv], repository.parent, CLEAN)
+    pinned = ["--constraint", repository / "requirements.lock"]
+    succeed([venv / "bin/python", "-m", "pip", "install", *pinned, source], venv, CLEAN)
+    shutil.rmtree(repository)
+    return venv
+
+
+def snapshot(folder):
+    return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
+
+
+def test_the_tutorial_works_from_a_wheel(repository, tmp_path):
+    succeed([sys.executable, "-m", "build", "--outdir", tmp_path / "dist"], repository, CLEAN)
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    venv = install(wheel, repository)
+    before = snapshot(venv)
+    (empty := tmp_path / "an empty folder").mkdir()
+    study = follow_tutorial(
+        empty,
+        hotdice=lambda folder, *words: succeed([venv / "bin/hotdice", *words], folder, CLEAN),
+        python=lambda folder, script: succeed([venv / "bin/python", script], folder, CLEAN),
+    )
+    assert "<figure>" in (study / "results/site/experiment-nerve.html").read_text()
+    assert (study / ".github/workflows/pages.yml").is_file()
+    assert (study / ".gitignore").is_file()
+    assert snapshot(venv) == before
+
+
+def test_a_study_builds_from_a_git_address_in_any_folder(repository, tmp_path):
+    venv = install(f"git+{repository.as_uri()}", repository)
+    before, hotdice = snapshot(venv), venv / "bin/hotdice"
+    (elsewhere := tmp_path / ".hidden folder").mkdir()
+    built_in = succeed([hotdice, "build", "--quick", "--", "-n"], elsewhere, CLEAN)
+    assert "solve threes" in steps(built_in)
+    succeed([hotdice, "init", "../my study"], elsewhere, CLEAN)
+    built = succeed([hotdice, "build", "../my study", "--cores", "1"], elsewhere, CLEAN)
+    page = Path(built.stdout.strip().removeprefix("The site is at "))
+    assert page.is_relative_to(elsewhere.resolve())
+    assert "Sprint" in page.read_text()
+    assert snapshot(venv) == before

@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+
+from tests.workflow.harness import (
+    BUILD,
+    HOTDICE,
+    TINY,
+    UNTIL_LOADED,
+    edit,
+    last_words,
+    run,
+    steps,
+    succeed,
+    tables,
+)
+
+pytestmark = [pytest.mark.slurm, pytest.mark.xdist_group("slurm")]
+
+# This cluster has no accounting database, and need not be spared frequent questions.
+ON_SLURM = [
+    *(*HOTDICE, "build", "--slurm", "--", "--slurm-no-account", "--slurm-status-command=squeue"),
+    *("--slurm-init-seconds-before-status-checks=2", "--seconds-between-status-checks=2"),
+]
+
+
+def test_a_cluster_gives_the_same_tables_and_reports_a_failure(slurm, tmp_path):
+    local, remote = (shutil.copytree(TINY, tmp_path / name) for name in ("local", "on slurm"))
+    succeed([*BUILD, *UNTIL_LOADED], local)
+    edit(remote / "experiments/grid.yaml", "seed: 1", "seed: 1\nshards: 3")
+    finished = succeed(ON_SLURM, remote, slurm)
+    assert tables(remote) == tables(local)
+    assert (remote / "results/site/index.html").is_file()
+    states = succeed(["squeue", "--noheader", "--states=all", "--format=%T"], remote, slurm)
+    assert states.stdout.split().count("COMPLETED") == len(steps(finished))
+
+    edit(remote / "strategies/moody.py", "% 2", "% 0")
+    failed = run(ON_SLURM, remote, slurm)
+    assert failed.returncode == 2
+    assert "ZeroDivisionError" in last_words(failed)

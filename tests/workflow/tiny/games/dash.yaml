@@ -1,0 +1,3 @@
+name: Dash
+extends: pig
+target: 10

@@ -1,0 +1,2 @@
+title: Tiny
+quick: [low]
