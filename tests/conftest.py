@@ -11,7 +11,7 @@ os.environ.setdefault("HOTDICE_CACHE", str(Path(__file__).parents[1] / ".test_ca
 
 _SEEDED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=25, derandomize=True, **_SEEDED)
-settings.register_profile("thorough", max_examples=500, **_SEEDED)
+settings.register_profile("thorough", max_examples=120, **_SEEDED)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

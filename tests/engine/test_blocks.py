@@ -14,6 +14,7 @@ SEATINGS = [
     ("zilch", {"target": 1500, "opening": 500}, ["optimal-points", "bank-at:points=400"]),
     ("farkle", {"target": 3000}, ["optimal-points", "leave-combos:points=300/300/400/900,die=60"]),
     ("pig", {"target": 20}, ["optimal-win", "bank-at", "chase:base=9"]),
+    ("pig", {"target": 40, "min_bank": 9}, ["optimal-points", "bank-after:rolls=6"]),
     ("greed", {"target": 30}, ["bank-at", "optimal-points", "never-bank"]),
     ("threes", {}, ["keep-by-roll"]),
     ("threes", {"dice": 3}, ["optimal-win", "keep-by-roll", "optimal-points"]),

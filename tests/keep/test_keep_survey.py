@@ -2,9 +2,9 @@ from fractions import Fraction
 from itertools import permutations
 
 import pytest
-from tests.support import engine_for, seated
 
 from hotdice.keep import duel, survey
+from tests.support import engine_for, seated
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,8 @@
 import pytest
-from tests.support import engine_for, run_of, seated
 
 from hotdice import advise
 from hotdice.press import duel
+from tests.support import engine_for, run_of, seated
 
 
 @pytest.fixture(scope="module", params=["greed-two-dice", "pig"])
@@ -28,7 +28,8 @@ def test_nobody_exploits_the_optimum(engine):
 
 
 def test_a_best_response_does_better_than_any_other_rival(engine):
-    weak, *rivals = seated(engine, "bank-at:points=9", "optimal-win", "optimal-points", "chase")
+    names = "bank-at:points=9", "optimal-win", "optimal-points", "chase"
+    weak, *rivals = (seated(engine, name, name)[0] for name in names)
     match = duel.Duel(engine.table)
     shares = [
         (match.shares([weak, rival]).win[0] + match.shares([rival, weak]).win[1]) / 2

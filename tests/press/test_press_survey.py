@@ -1,10 +1,10 @@
 from fractions import Fraction
 
 import pytest
-from tests.support import engine_for, seated
 
 from hotdice import advise
 from hotdice.press import survey
+from tests.support import engine_for, seated
 
 
 def described(game):

@@ -94,6 +94,13 @@ def test_advice(rules, data):
         assert values == approx(sorted(values, reverse=True), abs=1e-11)
 
 
+def test_the_long_run_mean_where_nearly_every_turn_busts():
+    engine = engine_for("pig", **COIN, weights=[9999, 1], bust_streak={"busts": 3, "penalty": 9})
+    solution = engine.solve_points()
+    assert solution.error < 1e-10
+    assert solution.mean == approx(press.best_mean(engine.game.rules), abs=1e-10)
+
+
 def test_between_equal_plays_banking_comes_first():
     plays = engine_for("pig").advise(Position((2,), turn=18))
     assert [(play.action, play.value) for play in plays] == [("bank", 20), ("roll", approx(20))]

@@ -1,4 +1,4 @@
-"""Turns played ahead of their games, hundreds at a time, from moves that a policy made before.
+"""Turns played ahead of their games, a thousand at a time, from moves that a policy made before.
 
 A turn played alone leaves the processor waiting: each roll needs the last, and nobody can predict
 when the turn ends. But a policy that reads no scores makes the same move in the same position of
@@ -17,7 +17,7 @@ from hotdice.engine.chance import NEXT_ROLL, Sampler, draw, roll_dice, roll_for,
 from hotdice.engine.jit import Ints, inline, subroutine
 from hotdice.engine.native import item, seldom, set_item
 
-TURNS = 512
+TURNS = 1024
 MAX_MOVES = 1 << 21
 UNKNOWN = 0
 _LOW_BITS = 20

@@ -21,7 +21,7 @@ from hotdice.press.view import BUSTS
 
 TOLERANCE = 1e-13  # relative to the largest value in a window
 WINDOW = 1024  # turn points solved at a time
-_STREAK_ROUNDS = 2000
+_STREAK_ROUNDS = 4000
 
 
 class Window(NamedTuple):
@@ -76,7 +76,8 @@ def long_run(table: Table) -> LongRun:
             [_bounded(table, 0, first.margin, worth)[0, 0, MUST_ROLL] for worth in after_bust]
         )
         gains = means - relative  # The long-run mean lies between the least and the greatest.
-        relative = means - means[0]
+        # Half steps, or a game of nearly all busts would go round its streak for ever.
+        relative = (relative + means - means[0]) / 2
         if np.ptp(gains) <= TOLERANCE * (penalty + abs(means[0])):
             break
     return LongRun(float(gains.mean()), float(np.ptp(gains)) + first.error, after_bust)

@@ -113,6 +113,11 @@ def _play(
     players, round_, traced = len(seats), -1, 0
     must_open = players > 1 and terms.opening > terms.min_bank
     history_matters = must_open or terms.streak > 1 or terms.streak_penalty > 0
+    clinches = players > 1 and not (terms.last_turn_ending or history_matters)
+    for option in range(len(menu.may_bank)):
+        clinches &= menu.may_bank[option] == 1
+    for mover in range(players):
+        clinches &= seats[mover].endgame != at.OWN
     for game in range(len(outcomes)):
         for mover in range(players):
             scores[mover], busts[mover], unopened[mover] = 0, first_busts, must_open
@@ -129,7 +134,10 @@ def _play(
             usual = near - score  # Below these turn points, the moves are those of any turn.
             if reached or (history_matters and busts[mover] + unopened[mover]):
                 usual = 0
-            if seldom(not _ends_below(end, usual) or game >= trace_from):
+            peak = unpack(end)[0] >> 1
+            if clinches and game < trace_from and peak >= max(terms.target - score, terms.min_bank):
+                end = ended(2 * peak + 1, 0)  # Wherever the turn would have stopped, it won.
+            elif seldom(not _ends_below(end, usual) or game >= trace_from):
                 seat, to_come = seats[mover], all_turns - turns - 1 if reached else NOT_LAST
                 begin_turn(view, terms, seat.endgame, scores, mover, to_come, not unopened[mover])
                 view[at.GAME], view[at.BUSTS] = game, busts[mover]
@@ -220,6 +228,6 @@ def _turn(
         if over:
             return move, traced
         position, counter = after, counter + NEXT_ROLL
+        view[ROLLS] += 1
         if seat.counts_rolls:
-            view[ROLLS] += 1
             memo = recall(seat, view)
