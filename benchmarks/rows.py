@@ -218,7 +218,7 @@ def three_players(_scratch: Path) -> Lines:
 
 @row
 def builds(scratch: Path) -> Lines:
-    """Each starts with no compiled kernel and no solved game; Quarto is installed beforehand."""
+    """Each starts with no compiled kernel and no solved game. The first installs Quarto too."""
     for title, flags, limit in ("`build --quick`", ["--quick"], 120), ("`build`", [], 600):
         folder = scratch / f"build{limit}"
         folder.mkdir()
