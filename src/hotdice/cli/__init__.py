@@ -23,8 +23,8 @@ app.command(context_settings={"allow_extra_args": True})(studies.build)
 for _command in (games.solve, games.evaluate, games.simulate, games.advise, games.replay):
     app.command()(_command)
 app.command("list")(studies.list_all)
-for _command in (studies.init, studies.check, studies.schema, studies.sql, studies.serve):
-    app.command()(_command)
+for _study_command in (studies.init, studies.check, studies.schema, studies.sql, studies.serve):
+    app.command()(_study_command)
 
 
 def _version(wanted: bool) -> None:
