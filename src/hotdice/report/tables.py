@@ -61,7 +61,7 @@ def _cell(value: Any, style: str) -> Markup:
         return Markup(text.FILTERS[style](value))
     escaped = text.as_html(value)
     if style == "strategy":  # A long label may break after its name and between parameters.
-        return Markup("<code>" + re.sub("([:,])", r"\1<wbr>", str(escaped)) + "</code>")
+        return Markup("<code>" + re.sub("([:,/])", r"\1<wbr>", str(escaped)) + "</code>")
     if style == "verdict":
         return Markup(f'<span class="tag {escaped.split()[0]}">{escaped}</span>')
     return escaped

@@ -78,7 +78,7 @@ def code(value: object) -> Markup:
 
 
 def described(docstring: str) -> Markup:
-    """A strategy's description, with what stands in backticks in code type."""
+    """Text in which what stands in backticks is set in code type."""
     parts = docstring.split("`")
     return Markup("").join(code(p) if i % 2 else as_markdown(p) for i, p in enumerate(parts))
 
