@@ -24,7 +24,7 @@
 ))
 #let answer-lines(count) = for _ in range(count) { v(0.55em); line(length: 100%, stroke: 0.3pt + gray) }
 
-#text(20pt, weight: "bold")[$title$]
+#text(20pt, weight: "bold")[$if(heading)$$heading$$else$$title$$endif$]
 #v(-0.4em)
 #line(length: 100%, stroke: 1.2pt)
 

@@ -27,6 +27,10 @@ TOOLS = {
     "QUARTO_DART_SASS": "sass",
 }
 
+# Quarto finds shortcodes even in text written as entities. This invisible sign between two braces
+# hides them while it renders.
+JOINER = "\u2060"
+
 
 def run_quarto(args: Sequence[str], cwd: Path) -> None:
     """Run `quarto ARGS` in a folder. Its output is shown only if it fails."""

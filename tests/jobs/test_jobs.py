@@ -19,9 +19,10 @@ pytestmark = pytest.mark.xdist_group("jobs")
 @pytest.fixture(scope="module")
 def jobs(tmp_path_factory):
     study = tmp_path_factory.mktemp("study")
-    shutil.copytree(BUILT_IN_STUDY / "published", study / "published")
+    (study / "published").mkdir()
+    shutil.copy(BUILT_IN_STUDY / "published" / "greed.yaml", study / "published")
     (study / "games").mkdir()
-    for game in ("greed", "threes", "pig", "ten-thousand"):
+    for game in ("greed", "greed-no-sevens", "greed-no-tuples", "threes", "pig", "ten-thousand"):
         shutil.copy(BUILT_IN_STUDY / "games" / f"{game}.yaml", study / "games")
     return {(job.kind, job.topic): job for job in Plan(Study(study)).jobs.values()}
 

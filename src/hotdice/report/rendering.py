@@ -1,5 +1,6 @@
 """From the Quarto project to the site."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from hotdice.errors import BuildError
 from hotdice.files import replacing_folder
-from hotdice.quarto import run_quarto
+from hotdice.quarto import JOINER, run_quarto
 from hotdice.store.layout import Layout
 
 _SOURCES = ("*.qmd", "*.typ", "_quarto.yml", "frame.html", ".*")
@@ -22,6 +23,9 @@ def render_site(layout: Layout) -> None:
         for page in project.glob("*.qmd"):
             if not any(page.with_suffix(suffix).exists() for suffix in (".html", ".pdf")):
                 raise BuildError(f"Quarto made nothing of {page.name}. Check its `format`.")
+        for page in project.glob("*.html"):
+            text = page.read_text(encoding="utf-8")
+            page.write_text(re.sub(f"(?<=[{{}}]){JOINER}", "", text), encoding="utf-8")
         with replacing_folder(layout.site) as site:
             ignored = shutil.ignore_patterns(*_SOURCES, *_unused_folders(project))
             shutil.copytree(project, site, ignore=ignored, dirs_exist_ok=True)

@@ -8,23 +8,24 @@ from typing import Any
 from markupsafe import Markup
 
 from hotdice.engine.rows import listed
+from hotdice.quarto import JOINER
 
 
 def as_markdown(value: object) -> Markup:
-    """Text that stays text. As an entity, no sign can start markup or a Quarto shortcode."""
+    """Text that stays text. As an entity, no sign can start markup."""
     if isinstance(value, Markup):
         return value
     text = number(value, 4) if isinstance(value, float) else re.sub(r"\s+", " ", str(value))
-    return Markup(re.sub(r"[!-+\-./:-@\[-`{-~]", lambda sign: f"&#{ord(sign[0])};", text))
+    escaped = re.sub(r"[!-+\-./:-@\[-`{-~]", lambda sign: f"&#{ord(sign[0])};", text)
+    return Markup(re.sub("(?<=&#12[35];)(?=&#12[35];)", JOINER, escaped))
 
 
 def as_html(value: object) -> Markup:
     """The same inside a raw HTML block, which must stay on one line."""
     if isinstance(value, Markup):
         return value
-    return Markup(
-        html.escape(" ".join(str(value).split())).replace("{", "&#123;").replace("`", "&#96;")
-    )
+    escaped = html.escape(" ".join(str(value).split()))
+    return Markup(re.sub("[{`$]", lambda sign: f"&#{ord(sign[0])};", escaped))
 
 
 def raw_block(markup: str) -> Markup:
@@ -96,6 +97,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "dice": dice,
     "printed_dice": printed_dice,
     "code": code,
+    "html": as_html,
     "described": described,
     "together": together,
 }
