@@ -23,23 +23,19 @@ class Course(NamedTuple):
 
     banked: Floats  # by turn points
     rolled: Floats  # by turn points and state: the chance of rolling from there
-    by_roll: Floats  # the same by rolls made so far and state, where those are counted
     waiting: Floats  # scratch: about to roll, on even and on odd rolls; and about to decide
     negligible: float  # a position less likely than this is not followed
     best: Floats  # by turn points and state: the value under best play, if losses are wanted
     kept: Floats  # the same shape: chance times the value, under best play, of the moves made
 
 
-def new_course(
-    table: Table, cap: int, negligible: float, rolls: int = 0, best: Floats | None = None
-) -> Course:
+def new_course(table: Table, cap: int, negligible: float, best: Floats | None = None) -> Course:
     refuse_long_turns(table, cap)
     states = len(table.states)
     best = np.zeros((0, states)) if best is None else np.ascontiguousarray(best)
     return Course(
         banked=np.zeros(cap),
         rolled=np.zeros((cap, states)),
-        by_roll=np.zeros((rolls, states)),
         waiting=np.zeros((3, cap, states)),
         negligible=negligible,
         best=best,
@@ -60,7 +56,7 @@ def follow(menu: Menu, seat: Any, view: Ints, unit: int, course: Course) -> int:
     roll at a time instead, which costs many times more.
     """
     unasked = view[HOLD] >= view[STOP] and not seat.rate
-    layered = len(course.by_roll) > 0 or (seat.counts_rolls and not unasked)
+    layered = seat.counts_rolls != 0 and not unasked
     cap, states = course.rolled.shape
     course.waiting[0, 0, 0] = 1.0
     rolls, low, top, moving = 0, 0, 0, True
@@ -81,8 +77,6 @@ def follow(menu: Menu, seat: Any, view: Ints, unit: int, course: Course) -> int:
                 mass, course.waiting[now, t, state] = course.waiting[now, t, state], 0.0
                 if mass >= course.negligible:
                     course.rolled[t, state] += mass
-                    if rolls < len(course.by_roll):
-                        course.by_roll[rolls, state] += mass
                     reached = _roll(menu, seat, memo, view, unit, course, t, state, mass, later)
                     top = max(top, reached)
             t += 1
@@ -136,13 +130,12 @@ def lone_course(
     table: Table,
     policy: Policy,
     busts: int = 0,
-    rolls: int = 0,
     best: Floats | None = None,
     negligible: float = 1e-18,
 ) -> Course:
-    """One turn with no opponents; `rolls` is how many rolls to count one by one."""
+    """One turn with no opponents."""
     menu, cap = menu_for(table, policy), lone_cap(table)
-    course, view = new_course(table, cap, negligible, rolls, best), new_view(table.terms, 1)
+    course, view = new_course(table, cap, negligible, best), new_view(table.terms, 1)
     view[BUSTS] = busts
     players, seats = seat_players(table, [policy], view, cap, exact=True)
     with asking(players, SEAT):
