@@ -1,9 +1,12 @@
 import os
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from hotdice.engine import jit
 from hotdice.engine.cache import cached
 
 KERNEL = """
@@ -15,6 +18,7 @@ def double(number):
 
 print(double(21), sum(double.stats.cache_hits.values()))
 """
+COMPILED, LOADED = ["42", "0"], ["42", "1"]
 
 
 @pytest.mark.parametrize(
@@ -32,25 +36,66 @@ def test_a_cache_that_cannot_be_written_costs_only_time(solved_afresh):
     assert [cached("entry", lambda: 1), cached("entry", lambda: 2)] == [1, 2]
 
 
+def test_one_entry_cannot_pass_for_another(solved_afresh):
+    cached("first", lambda: 1)
+    shutil.copy(solved_afresh / "first", solved_afresh / "second")
+    assert cached("second", lambda: 2) == 2
+
+
 @pytest.fixture
-def run_kernel(tmp_path):
-    """Runs a kernel in a new process: its answer, and whether it came from the cache."""
+def start_kernel(tmp_path):
+    """Starts a kernel in a new process."""
     (tmp_path / "double.py").write_text(KERNEL)
-    environment = os.environ | {"HOTDICE_CACHE": str(tmp_path / "cache")}
-    command = [sys.executable, tmp_path / "double.py"]
-    return lambda: subprocess.check_output(command, env=environment, text=True).split()
+
+    def start(**settings):
+        environment = os.environ | {"HOTDICE_CACHE": str(tmp_path / "cache")} | settings
+        command = [sys.executable, tmp_path / "double.py"]
+        return subprocess.Popen(command, env=environment, text=True, stdout=subprocess.PIPE)
+
+    return start
 
 
-def test_a_cut_kernel_is_compiled_again(tmp_path, run_kernel):
-    assert run_kernel() == ["42", "0"]
-    for pattern in ("*.nbc", "*.nbi"):
-        (file,) = (tmp_path / "cache").rglob(pattern)
-        file.write_bytes(file.read_bytes()[:100])
-        assert run_kernel() == ["42", "0"]
-    assert run_kernel() == ["42", "1"]
+def outcome(process):
+    """The kernel's answer, and whether it came from the cache."""
+    return process.communicate()[0].split()
 
 
-def test_kernels_are_never_cached_beside_the_source(tmp_path, run_kernel):
+def test_a_kernel_with_damaged_machine_code_is_compiled_again(tmp_path, start_kernel):
+    assert outcome(start_kernel()) == COMPILED
+    (file,) = (tmp_path / "cache").rglob("*.nbc")
+    data = file.read_bytes()
+    code = re.search(rb"\x7fELF|\xcf\xfa\xed\xfe", data).start() + 64
+    file.write_bytes(data[:code] + bytes(512) + data[code + 512 :])
+    assert outcome(start_kernel()) == COMPILED
+    assert outcome(start_kernel()) == LOADED
+
+
+def test_two_kinds_of_cpu_fill_one_cache_at_once(tmp_path, start_kernel):
+    kinds = [{}, {"NUMBA_CPU_NAME": "generic"}]
+    for expected in (COMPILED, LOADED):
+        processes = [start_kernel(**kind) for kind in kinds]
+        assert [outcome(process) for process in processes] == [expected, expected]
+    # There is no index, nor any other file that both write.
+    assert len([path for path in (tmp_path / "cache").rglob("*") if path.is_file()]) == 2
+
+
+def test_other_versions_and_signatures_get_their_own_kernels(tmp_path, monkeypatch):
+    def is_loaded(argument):
+        compiled = jit.kernel(halve)
+        assert compiled(argument) == argument / 2
+        return bool(compiled.stats.cache_hits)
+
+    monkeypatch.setattr(jit, "ENGINE_CACHE", tmp_path)
+    assert [is_loaded(3), is_loaded(3), is_loaded(0.5)] == [False, True, False]
+    monkeypatch.setattr(jit, "_VERSIONS", ("another",))
+    assert not is_loaded(3)
+
+
+def halve(number):
+    return number / 2
+
+
+def test_kernels_are_never_cached_beside_the_source(tmp_path, start_kernel):
     (tmp_path / "cache").write_text("a file, where a folder is needed")
-    assert run_kernel() == ["42", "0"]
+    assert outcome(start_kernel()) == COMPILED
     assert not list(tmp_path.rglob("*.nb?"))

@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Generic, TypeVar, cast
 
 from hotdice.files import replacing, source_hash
@@ -12,25 +13,42 @@ from hotdice.paths import PACKAGE, cache_folder
 
 T = TypeVar("T")
 
-# Numba notices edits only to a kernel's own file. A folder for each state of the source
-# means that nothing stale is ever read.
+# A kernel holds code from many files. A folder for each state of the source means that nothing
+# stale is ever read.
 _SOURCES = ("dice.py", "views.py", "rules/model.py", "engine", "press", "keep")
 ENGINE_CACHE = cache_folder() / "engines" / source_hash(PACKAGE / name for name in _SOURCES)
+
+
+def read_entry(path: Path) -> memoryview | None:
+    """What `write_entry` stored at this path, unless it is missing or damaged."""
+    with suppress(OSError):
+        stored = memoryview(path.read_bytes())
+        if stored[:32] == _checksum(path, stored[32:]):
+            return stored[32:]
+    return None
+
+
+def write_entry(path: Path, data: bytes) -> None:
+    # A full or read-only cache costs time, not the answer.
+    with suppress(OSError), replacing(path) as temporary, temporary.open("wb") as file:
+        file.write(_checksum(path, data))
+        file.write(data)
+
+
+def _checksum(path: Path, data: bytes | memoryview) -> bytes:
+    """It covers the name too, so that one entry cannot pass for another."""
+    digest = hashlib.sha256(path.name.encode())
+    digest.update(data)
+    return digest.digest()
 
 
 def cached(name: str, compute: Callable[[], T]) -> T:
     """The stored value, if its checksum holds; otherwise `compute()`, stored for next time."""
     path = ENGINE_CACHE / "solved" / name
-    with suppress(OSError):
-        stored = memoryview(path.read_bytes())
-        if stored[:32] == hashlib.sha256(stored[32:]).digest():
-            return cast(T, pickle.loads(stored[32:]))
+    if stored := read_entry(path):
+        return cast(T, pickle.loads(stored))
     value = compute()
-    data = pickle.dumps(value, protocol=5)
-    # A full or read-only cache costs time, not the answer.
-    with suppress(OSError), replacing(path) as temporary, temporary.open("wb") as file:
-        file.write(hashlib.sha256(data).digest())
-        file.write(data)
+    write_entry(path, pickle.dumps(value, protocol=5))
     return value
 
 

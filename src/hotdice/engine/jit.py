@@ -1,42 +1,60 @@
 """Numba, set up once: typed decorators and a disk cache that survives damage."""
 
-import os
+import hashlib
+import inspect
+import pickle
+import sys
 from collections.abc import Callable
-from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
 from numpy.typing import NDArray
 
-from hotdice.engine.cache import ENGINE_CACHE
+from hotdice.engine.cache import ENGINE_CACHE, read_entry, write_entry
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
-_KERNELS = ENGINE_CACHE / "kernels"
-os.environ["NUMBA_CACHE_DIR"] = numba.config.CACHE_DIR = str(_KERNELS)
+_VERSIONS = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__)
 
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """Compiles again where Numba's own cache would crash on a cut file or a full disk."""
+class _KernelCache(NullCache):  # type: ignore[misc]
+    """One checked file for each kernel, signature, kind of CPU and set of versions.
+
+    Numba's own cache runs damaged machine code, and its writers race for numbered files. It has no
+    public way to replace it, so this class is why pyproject.toml holds Numba to one release.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            # Numba's own method first imports all that compiling needs, for half a second.
-            rtsys.initialize(context)
-            return self._load_overload(signature, context)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
+        stored = read_entry(self._path(signature, context.codegen()))
+        if stored is None:
             return None
+        # Enough to run compiled code. Numba would import all that compiling needs, for 0.5 s.
+        rtsys.initialize(context)
+        return CompileResult._rebuild(context, *pickle.loads(stored))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
+        # Dynamic globals are addresses in this process, and mean nothing in the next.
+        if not compiled.library.has_dynamic_globals:
+            write_entry(self._path(signature, compiled.codegen), dumps(compiled._reduce()))
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        name = f"{self.function.__module__}.{self.function.__qualname__}"
+        source = Path(inspect.getfile(self.function)).read_bytes()
+        cpu = codegen.magic_tuple()
+        key = hashlib.sha256(source + repr((signature, cpu, _VERSIONS)).encode()).hexdigest()
+        return ENGINE_CACHE / "kernels" / f"{name}-{key[:24]}.nbc"
 
 
 def _compile(function: Function, **options: object) -> Function:
@@ -49,11 +67,7 @@ def _compile(function: Function, **options: object) -> Function:
 def kernel(function: Function) -> Function:
     """Compiled code that Python calls. It releases the GIL and is handed all its arrays."""
     compiled = _compile(function)
-    # Given a folder that it cannot write, Numba would cache beside the source, and go stale.
-    with suppress(OSError):
-        _KERNELS.mkdir(parents=True, exist_ok=True)
-        if os.access(_KERNELS, os.W_OK):
-            compiled._cache = _ForgivingCache(function)  # type: ignore[attr-defined]
+    compiled._cache = _KernelCache(function)  # type: ignore[attr-defined]
     return compiled
 
 
