@@ -13,6 +13,8 @@ from hotdice.store.reading import Queries
 from hotdice.store.schema import tables
 
 _TYPES = {"text": "VARCHAR", "int": "BIGINT", "float": "DOUBLE", "bool": "BOOLEAN"}
+# By default, the file would open only in the DuckDB that wrote it, and later ones.
+_OLDEST_READER = "v1.0.0"
 
 
 def build_database(
@@ -23,21 +25,33 @@ def build_database(
     """The old database stays until the new one is whole and every derivation has passed."""
     with replacing(path) as temporary:
         try:
-            with duckdb.connect(str(temporary)) as connection:
+            with duckdb.connect(
+                temporary, config={"storage_compatibility_version": _OLDEST_READER}
+            ) as connection:
                 connection.execute("BEGIN")
                 for table in tables():
                     _create(connection, table, files.get(table, ()))
                 _insert(connection, "provenance", _provenance(files))
+                connection.execute("COMMIT")
                 for derive in derivations:
-                    for table, rows in derive(Queries(connection)).items():
+                    for table, rows in _derived(connection, derive).items():
                         _insert(connection, table, rows)
-                connection.execute("COMMIT; CHECKPOINT")
+                connection.execute("CHECKPOINT")
         except duckdb.Error as error:
             raise _explained(error, path, files) from None
         finally:
             Path(f"{temporary}.wal").unlink(missing_ok=True)
         # A crashed writer's log fits only the old file.
         Path(f"{path}.wal").unlink(missing_ok=True)
+
+
+def _derived(
+    connection: duckdb.DuckDBPyConnection, derive: Callable[[Queries], Findings]
+) -> Findings:
+    """A derivation may run a user's SQL, so it gets a connection that cannot change the tables."""
+    with connection.cursor() as reader:
+        reader.execute("BEGIN TRANSACTION READ ONLY")
+        return derive(Queries(reader))
 
 
 def _create(connection: duckdb.DuckDBPyConnection, table: str, files: Sequence[Path]) -> None:

@@ -11,6 +11,7 @@ import polars as pl
 from hotdice.errors import HotdiceError
 from hotdice.store.layout import Layout
 from hotdice.store.parquet import refuse_unknown_format
+from hotdice.store.statements import read_only
 
 _CASTS = {"hugeint": "BIGINT", "interval": "VARCHAR", "blob": "VARCHAR", "uuid": "VARCHAR"}
 
@@ -20,7 +21,10 @@ class DamagedError(HotdiceError):
 
 
 class Queries:
-    """SQL in, Polars out. Values go in as `$name` parameters, never as text."""
+    """SQL in, Polars out. Values go in as `$name` parameters, never as text.
+
+    The connection must be one on which DuckDB refuses to change the tables.
+    """
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
@@ -28,7 +32,7 @@ class Queries:
     def sql(self, query: str, /, **parameters: object) -> pl.DataFrame:
         used = {n: parameters[n] for n in re.findall(r"\$(\w+)", query) if n in parameters}
         try:
-            relation = self.connection.sql(query, params=used or None)
+            relation = self.connection.sql(read_only(self.connection, query), params=used or None)
             return pl.DataFrame() if relation is None else pl.DataFrame(_portable(relation))
         except (duckdb.Error, pl.exceptions.PolarsError) as error:
             reason = str(error).split("LINE ")[0].strip()
@@ -60,19 +64,10 @@ class Database:
     def opened(self) -> Iterator[Queries]:
         if not self.path.is_file():
             raise HotdiceError(f"{self.path} does not exist. Run `hotdice build` first.")
-        try:
-            settings = {"autoinstall_known_extensions": False}
-            connection = duckdb.connect(str(self.path), read_only=True, config=settings)  # type: ignore[arg-type]
-        except duckdb.Error as error:
-            if "lock" in str(error).lower().replace("block", "") or "configuration" in str(error):
-                raise HotdiceError(
-                    f"{self.path} is open for writing in another program. Close it there, or open "
-                    "it read-only, and try again."
-                ) from None
-            raise DamagedError(
-                f"{self.path} is damaged. Run `hotdice build` to remake it."
-            ) from None
-        with connection:
+        # Connecting by path would share this process's instance for that path, and with it another
+        # connection's settings and its view of a file that a build has since replaced.
+        with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
+            self._attach(connection)
             try:
                 formats = connection.sql("SELECT DISTINCT format FROM provenance").fetchall()
             except duckdb.CatalogException:
@@ -82,6 +77,24 @@ class Database:
             for (found,) in formats:
                 refuse_unknown_format(self.path, found)
             yield Queries(connection)
+
+    def _attach(self, connection: duckdb.DuckDBPyConnection) -> None:
+        file = duckdb.ConstantExpression(str(self.path.absolute()))
+        try:
+            connection.execute(f"ATTACH {file} AS results (READ_ONLY, TYPE duckdb); USE results")
+        except duckdb.Error as error:
+            # The path is left out, as a folder may have any name.
+            reason = str(error).replace(str(self.path.absolute()), "")
+            if "Could not set lock" in reason or "file handle conflict" in reason:
+                raise HotdiceError(
+                    f"{self.path} is open for writing in another program. Close it there, or open "
+                    "it read-only, and try again."
+                ) from None
+            if "Permission denied" in reason:
+                raise HotdiceError(f"{self.path} cannot be read. Check its permissions.") from None
+            raise DamagedError(
+                f"{self.path} is damaged. Run `hotdice build` to remake it."
+            ) from None
 
     def sql(self, query: str, /, **parameters: object) -> pl.DataFrame:
         with self.opened() as queries:
