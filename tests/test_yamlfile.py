@@ -1,3 +1,4 @@
+import json
 import time
 from typing import Literal
 
@@ -61,6 +62,20 @@ def read(tmp_path_factory):
         ("name: 010", "010"),
         ("name: 2024-01-02", "2024-01-02"),
         ("items: [100,200,300]", (100, 200, 300)),
+        ("items: [1,2,3]", (1, 2, 3)),
+        ("items: [25,50,100,200]", (25, 50, 100, 200)),
+        ("items: [300,100,200,50]", (300, 100, 200, 50)),
+        ("items: [1,5000]", (1, 5000)),
+        ("table: {1: 2,500: 7}", {1: 2, 500: 7}),
+        ("name: a\tb\t# c", "a\tb"),
+        ("name: 'a\tb'", "a\tb"),
+        ('name: "a\\\tb\n\tc"', "a\tb c"),
+        ("name: a\n \tb", "a b"),
+        ("name:\n \ta", "a"),
+        ("name: |\t# sql\n  a\n  \tb\tc\n\t\n  d\n\t# end", "a\n\tb\tc\n\nd"),
+        ("name: >\n  \ta\n  b", "a\nb"),
+        ("items: [\n\t1,\t2,\n\t]", (1, 2)),
+        ("items:\n-\t1\n-\t2", (1, 2)),
         ("items: [1, 500]", (1, 500)),
         ("items: [&n 4, *n]", (4, 4)),
         ("table: {'1': '1,000', 2: 200}", {1: 1000, 2: 200}),
@@ -93,7 +108,13 @@ def test_files_as_editors_save_them(read, encoding, newline):
         ("table: {1:2}", "put a space after the colon"),
         ("items: [1,000]", "a comma splits 1,000"),
         ("items: [500, 1,500]", "a comma splits 1,500"),
-        ("items: [1,000,000]", "thousands commas"),
+        ("items: [1,000,000]", "Write 1000000"),
+        ("items: [2,500,7,500]", "a comma splits 2,500"),
+        ("items: [500,1,500]", "a comma splits 1,500"),
+        ("items: [-12,500,10,500]", "a comma splits -12,500"),
+        ("items: [1,500.5]", "a comma splits 1,500.5"),
+        ("table: {1: 2,500,5: 7,500}", "table.1: inside brackets a comma splits 2,500 "),
+        ("table: {1,500: 2}", "table: inside brackets a comma splits 1,500"),
         ("items: 3", "items: expected a list"),
         ("items:\n- 1\n- x", "line 3: items.1: expected a whole number"),
         ("count: true", "count: expected a whole number, but found 'true'"),
@@ -119,6 +140,11 @@ def test_files_as_editors_save_them(read, encoding, newline):
         ("name: !!binary eA==", "tags are not supported"),
         ("items: [1, 2\ncount: 3", "line 1: this is not valid YAML"),
         ("table:\n\t1: 2", "line 2: this line is indented with a tab"),
+        ("table:\n  \t1: 2", "line 2: this line is indented with a tab"),
+        ("name: a\n\tcount: 2", "line 2: this line is indented with a tab"),
+        ("items:\n- 1\n\t- 2", "line 3: this line is indented with a tab"),
+        ("name: |\n  a\n\tb", "line 3: this line is indented with a tab"),
+        ("\tcount: 2", "line 1: this line is indented with a tab"),
         ("table: {<<: {1: 2}}", "merge keys"),
         ("count: 1\n---\ncount: 2", "line 3: a second document"),
         ("", "the file is empty"),
@@ -165,6 +191,11 @@ def test_a_folder_and_a_missing_file_are_refused(tmp_path):
 
 
 PIECES = ["count", "table", "items", "name", ": ", "\n", "  ", "1", "000", "&a ", "*a", "- ", "? "]
+
+
+def test_json_that_is_indented_with_tabs(read):
+    data = {"name": "a\tb", "items": [1, 500], "table": {1: 2}}
+    assert read("\t" + json.dumps(data, indent="\t")) == Sample(**data)
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

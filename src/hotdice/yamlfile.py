@@ -7,7 +7,7 @@ every scalar stays text here until the model's field says what it must be.
 import codecs
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count, pairwise
@@ -32,6 +32,9 @@ MAX_BYTES = 200_000
 MAX_VALUES = 20_000
 MAX_DEPTH = 20
 SUFFIXES = (".yaml", ".yml")
+
+_LEADING_TAB = re.compile(r"( *)\t[ \t]*[^\s#]")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?(?![\w.])")
 
 Model = TypeVar("Model", bound=BaseModel)
 Value = TypeVar("Value")
@@ -272,15 +275,12 @@ def _decoded(raw: bytes, source: str) -> str:
 
 
 def _tidied(text: str, source: str) -> str:
-    """Plain line ends and spaces. A tab that indents is refused, as its width is anyone's guess."""
+    """Plain line ends and spaces, and no tabs on blank lines."""
     text = re.sub(r"\r+\n|\r", "\n", text).replace("\xa0", " ").removesuffix("\x1a")
-    if tab := re.search(r"^ *\t[ \t]*[^\s#]", text, re.MULTILINE):
-        problem = "this line is indented with a tab, which YAML forbids. Indent with spaces."
-        raise _refusal(source, _line_at(text, tab.start()), (), problem)
     if odd := yaml.reader.Reader.NON_PRINTABLE.search(text):
         problem = f"found the control character {odd[0]!r}. Save the file as plain UTF-8 text."
         raise _refusal(source, _line_at(text, odd.start()), (), problem)
-    return text.replace("\t", " ")
+    return re.sub(r"(?m)^ *\t[ \t]*$", "", text)
 
 
 def _line_at(text: str, index: int) -> int:
@@ -290,12 +290,66 @@ def _line_at(text: str, index: int) -> int:
 # From text to values
 
 
-class _Reader(yaml.BaseLoader):
-    """PyYAML's parser, held to limits of size, with no guesses about types."""
+class _TabLoader(yaml.BaseLoader):
+    """PyYAML's parser, which takes only spaces between tokens, taught that YAML allows tabs too.
+
+    It decides by `peek` and copies by `prefix`, so a tab that passes for a space is still kept in
+    text. A tab that indents is refused, as its width is anyone's guess.
+    """
 
     def __init__(self, text: str, source: str) -> None:
         super().__init__(text)
-        self.source = source
+        self.text, self.source = text, source
+        self.in_text = False
+
+    def peek(self, index: int = 0) -> str:
+        character = self.buffer[self.pointer + index]
+        return " " if character == "\t" and not self.in_text else str(character)
+
+    def _as_text(self, scan: Callable[..., Any], *arguments: object) -> Any:
+        self.in_text = True
+        scanned = scan(*arguments)
+        self.in_text = False
+        return scanned
+
+    def scan_flow_scalar(self, style: str) -> Any:
+        return self._as_text(super().scan_flow_scalar, style)
+
+    def scan_block_scalar_indentation(self) -> Any:
+        return self._as_text(super().scan_block_scalar_indentation)
+
+    def scan_block_scalar_breaks(self, indent: int) -> Any:
+        return self._as_text(super().scan_block_scalar_breaks, indent)
+
+    def scan_to_next_token(self) -> None:
+        super().scan_to_next_token()
+        self._refuse_tab(up_to=self.indent)
+
+    def scan_plain_spaces(self, indent: int, start_mark: yaml.Mark) -> Any:
+        spaces = super().scan_plain_spaces(indent, start_mark)
+        self._refuse_tab(up_to=self.indent)
+        return spaces
+
+    def add_indent(self, column: int) -> Any:
+        """PyYAML calls this at each key and each dash outside brackets."""
+        self._refuse_tab(up_to=column)
+        return super().add_indent(column)
+
+    def _refuse_tab(self, up_to: int) -> None:
+        """Outside brackets, this line's indentation must be spaces up to the given column."""
+        if self.flow_level or self.peek() == "\0":
+            return
+        tab = _LEADING_TAB.match(self.text, self.text.rfind("\n", 0, self.index) + 1)
+        if tab and len(tab[1]) <= up_to:
+            problem = "this line is indented with a tab, which YAML forbids. Indent with spaces."
+            raise _refusal(self.source, self.line + 1, (), problem)
+
+
+class _Reader(_TabLoader):
+    """The parser, held to limits of size, with no guesses about types."""
+
+    def __init__(self, text: str, source: str) -> None:
+        super().__init__(text, source)
         self.lines: dict[Key, int] = {}
         self.nodes_parsed = count(1)
         self.values_made = count(1)
@@ -344,7 +398,9 @@ class _Reader(yaml.BaseLoader):
 
     def _mapping(self, node: yaml.MappingNode, key: Key) -> dict[str, Any]:
         for (name, entry), (next_name, next_entry) in pairwise(node.value):
-            if _is_null(next_entry):
+            if _is_null(entry):
+                self._check_comma(name, next_name, key)
+            elif _is_null(next_entry):
                 self._check_comma(entry, next_name, (*key, str(name.value)))
         entries = {}
         for name, entry in node.value:
@@ -365,19 +421,16 @@ class _Reader(yaml.BaseLoader):
         return entries
 
     def _list(self, node: yaml.SequenceNode, key: Key) -> list[Any]:
-        neighbours = list(pairwise(node.value))
-        # In [100,200,300] no comma has a space, so all of them plainly separate items.
-        if len(neighbours) < 2 or not all(_touch(*pair) for pair in neighbours):
-            for left, right in neighbours:
-                self._check_comma(left, right, key)
+        for left, right in _doubtful_neighbours(node.value):
+            self._check_comma(left, right, key)
         self.lines |= {_folded((*key, i)): _line(item) for i, item in enumerate(node.value)}
         return [self.value(item, (*key, i)) for i, item in enumerate(node.value)]
 
     def _check_comma(self, left: yaml.Node, right: yaml.Node, key: Key) -> None:
         if not (_is_plain(left) and _is_plain(right) and _touch(left, right)):
             return
-        written = f"{left.value},{right.value}"
-        if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", written):
+        if number := _THOUSANDS.match(self.text, left.start_mark.index):
+            written = number[0][:40]
             problem = (
                 f"inside brackets a comma splits {written} in two. Write "
                 f"{written.replace(',', '')}, or put a space after the comma if you mean two."
@@ -394,6 +447,22 @@ class _Reader(yaml.BaseLoader):
 
     def _refusal(self, node: yaml.Node, key: Key, problem: str) -> HotdiceError:
         return _refusal(self.source, _line(node), key, problem)
+
+
+def _doubtful_neighbours(items: list[yaml.Node]) -> list[tuple[yaml.Node, yaml.Node]]:
+    """The pairs of items in a list that might be two parts of one number."""
+    neighbours = list(pairwise(items))
+    if len(items) < 3 or not all(_touch(*pair) for pair in neighbours):
+        return neighbours
+    # With no space after any comma, only the numbers can tell. [50,100,150] rises as lists do, and
+    # [300,100,200] is all of one size, but [2,500,7,500] keeps falling back to a short number.
+    written = [item.value if _is_plain(item) else "" for item in items]
+    numbers = [Decimal(text) for text in written if re.fullmatch(r"[-+]?[0-9]+(\.[0-9]+)?", text)]
+    if len(numbers) == len(items) and numbers == sorted(numbers):
+        return []
+    return [
+        pair for pair, left in zip(neighbours, written, strict=False) if len(left.lstrip("+-")) < 3
+    ]
 
 
 def _line(node: yaml.Node) -> int:
