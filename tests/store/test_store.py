@@ -94,6 +94,12 @@ def test_csv_text_cannot_become_a_formula(sql):
     ]
 
 
+def test_rolls_and_fractions_are_marked_for_spreadsheets_but_not_for_programs(sql):
+    query = "SELECT '3-3-3' AS roll, '1/3' AS fraction, 3 AS n"
+    assert sql(query, "--csv").stdout == "roll,fraction,n\n3-3-3,1/3,3\n"
+    assert sql(query, "--spreadsheet").stdout == "roll,fraction,n\n'3-3-3,'1/3,3\n"
+
+
 @pytest.mark.parametrize(
     ("query", "message"),
     [("DROP TABLE turns", "read-only"), ("FROM turnz", '"turns"'), ("SELEC 1", "syntax error")],

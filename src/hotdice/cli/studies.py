@@ -95,19 +95,25 @@ def schema() -> None:
 def sql(
     query: Annotated[str, Argument(help="A DuckDB query. 'SHOW TABLES' lists the tables.")],
     results: ResultsOption = Path("results"),
-    csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
+    csv: Annotated[bool, Option("--csv", help="Print CSV, for a program.")] = False,
+    spreadsheet: Annotated[
+        bool, Option("--spreadsheet", help="Print CSV in which 1/3 and 3-3-3 stay text.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Query the results, read-only."""
-    from hotdice.store.csv import safe_csv
+    from hotdice.store.csv import safe_csv, spreadsheet_csv
     from hotdice.store.plain import plain_rows
     from hotdice.store.reading import Database
 
-    if csv and json:
-        raise HotdiceError("--csv and --json exclude each other. Choose one.")
+    if json and (csv or spreadsheet):
+        other = "--csv" if csv else "--spreadsheet"
+        raise HotdiceError(f"{other} and --json exclude each other. Choose one.")
     frame = Database(results).sql(query)
     if json:
         print_json({"rows": plain_rows(frame)})
+    elif spreadsheet:
+        print(spreadsheet_csv(frame), end="")
     elif csv:
         print(safe_csv(frame), end="")
     else:

@@ -15,7 +15,7 @@ from hotdice.experiments.job import slug
 from hotdice.report import charts
 from hotdice.report.tables import html_table
 from hotdice.report.text import as_html, raw_block
-from hotdice.store.csv import safe_csv
+from hotdice.store.csv import spreadsheet_csv
 from hotdice.store.reading import Queries
 
 
@@ -77,7 +77,7 @@ class Page:
         self.downloads += 1
         path = Path("data", f"{self.name}-{self.downloads}.csv")
         (self.project / path.parent).mkdir(exist_ok=True)
-        (self.project / path).write_text(safe_csv(frame), encoding="utf-8")
+        (self.project / path).write_text(spreadsheet_csv(frame), encoding="utf-8")
         return Markup(f'<a href="{path.as_posix()}" download>{as_html(words)} (CSV)</a>')
 
     def figure(self, figure: charts.Figure, title: str, note: str = "") -> Markup:

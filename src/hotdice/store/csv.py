@@ -1,15 +1,43 @@
-"""CSV that a spreadsheet cannot mistake for formulas."""
+"""CSV in which an apostrophe marks the text that a spreadsheet would take for something else."""
+
+from collections.abc import Callable
 
 import polars as pl
 import polars.selectors as cs
 
+_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+_MONTH = (
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    r"|oct(ober)?|nov(ember)?|dec(ember)?"
+)
+# What becomes a number, date or time differs by program and country, so this takes in all text
+# that is made of their parts: 3-3-3, 1/3, 1,2, 1e5, 007, 50%, $5, (5), 1:30 pm, Mar 3.
+_NUMBER_PART = rf"[\d\s.,:/%()+\-−'’\p{{Sc}}]|\d[etz]|\d\s*[ap]m?|{_MONTH}"
+_CONSTANT = r"(?i)^\s*(true|false|#n/a|#\S+[!?])\s*$"
+
 
 def safe_csv(frame: pl.DataFrame) -> str:
-    """Text that starts as a formula would gets an apostrophe in front."""
+    """For programs: only text that would run as a formula is marked."""
+    return _marked(frame, lambda text: text.str.contains(_FORMULA))
+
+
+def spreadsheet_csv(frame: pl.DataFrame) -> str:
+    """All text stays text. Removing one leading apostrophe gives it back as it was."""
+    return _marked(frame, _is_misread)
+
+
+def _is_misread(text: pl.Expr) -> pl.Expr:
+    numeric = text.str.contains(r"\d") & text.str.contains(rf"(?i)^({_NUMBER_PART})+$")
+    special = text.str.contains(_FORMULA) | text.str.contains(_CONSTANT)
+    return numeric | special | text.str.starts_with("'")
+
+
+def _marked(frame: pl.DataFrame, needs_mark: Callable[[pl.Expr], pl.Expr]) -> str:
     nested = [name for name, kind in frame.schema.items() if kind.is_nested()]
     flat = frame.with_columns(pl.Series(name, map(str, frame[name].to_list())) for name in nested)
     text = (cs.string(include_categorical=True) | cs.enum()).cast(pl.String)
-    guarded = flat.with_columns(text.str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
-    return guarded.rename(
-        lambda name: f"'{name}" if name.startswith((*"=+-@",)) else name
-    ).write_csv()
+    mark = pl.when(needs_mark(text)).then(text.str.replace("^", "'")).otherwise(text)
+    headings = pl.Series(frame.columns, dtype=pl.String).to_frame().select(mark).to_series()
+    return (
+        flat.with_columns(mark).rename(dict(zip(frame.columns, headings, strict=True))).write_csv()
+    )
