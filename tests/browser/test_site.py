@@ -98,6 +98,13 @@ def test_served_pages_are_light_and_their_links_lead_somewhere(site, address, op
         page.close()
 
 
+def test_every_page_links_to_the_licences_of_the_chart_software(site):
+    assert all('href="assets/licences.txt"' in path.read_text() for path in pages(site))
+    notices = (site / "assets/licences.txt").read_text(encoding="utf-8")
+    assert "University of Washington" in notices
+    assert "Mike Bostock" in notices
+
+
 def test_the_site_names_no_local_path(site):
     places = [str(place).encode() for place in (HOME, site.parents[1], Path(sys.prefix))]
     for path in site.rglob("*"):
