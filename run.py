@@ -1,4 +1,4 @@
-"""Set up .venv if it needs it, then run hotdice. Needs only Python 3.11 or later.
+"""Set up .venv if it needs it, then run hotdice. Needs only Python 3.11 to 3.14.
 
 python3 run.py              build the site
 python3 run.py ARGS         run `hotdice ARGS`
@@ -9,19 +9,77 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import NoReturn
 
-OLDEST_PYTHON = (3, 11)
+# The oldest systems for which every package in requirements.lock has a wheel.
+OLDEST_GLIBC = {"x86_64": "2.27", "aarch64": "2.28"}
+OLDEST_MACOS = "12"
+OTHER_PYTHON = "Use Python 3.11, 3.12 or 3.13, as in `python3.13 run.py`."
+OTHER_SYSTEM = "Use a recent Debian or Ubuntu, in a container or a virtual machine if need be."
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 # Holds the fingerprint of the last complete set-up, or UNFINISHED. It is also the lock.
 STATE = VENV / "setup-state"
 UNFINISHED = "unfinished"
+
+
+def python_obstacle() -> str | None:
+    """Why the locked packages cannot be installed for this Python, and what to do."""
+    version = "{}.{}".format(*sys.version_info)
+    if sys.version_info < (3, 11):  # noqa: UP036
+        return f"Python {version} is too old. {OTHER_PYTHON}"
+    if sys.version_info >= (3, 15):
+        return f"the locked NumPy and SciPy have no builds for Python {version}. {OTHER_PYTHON}"
+    if platform.python_implementation() != "CPython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return f"it needs the ordinary CPython, not PyPy or a free-threaded build. {OTHER_PYTHON}"
+    if sys.version_info >= (3, 14) and not can_compile_c():
+        return (
+            f"on Python {version}, Snakemake's `immutables` package must be compiled, which takes "
+            f"a C compiler and Python's headers. {OTHER_PYTHON} Or install those two "
+            "(build-essential and python3-dev on Debian and Ubuntu)."
+        )
+    return None
+
+
+def can_compile_c() -> bool:
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc"
+    headers = Path(sysconfig.get_path("include"), "Python.h")
+    return bool(shutil.which(compiler.split()[0])) and headers.exists()
+
+
+def system_obstacle() -> str | None:
+    """Why the locked packages cannot be installed on this system, and what to do."""
+    system, machine = platform.system(), platform.machine()
+    if system == "Darwin":
+        if machine != "arm64":
+            return (
+                "Numba and llvmlite have no builds for Intel Macs. On Apple silicon, use an arm64 "
+                "Python. On an Intel Mac, use Linux in a container or a virtual machine."
+            )
+        if is_older(platform.mac_ver()[0], OLDEST_MACOS):
+            return f"Numba and SciPy need macOS {OLDEST_MACOS} or later. Update macOS."
+        return None
+    if system == "Windows":
+        return "it runs on Linux and macOS. On Windows, use WSL."
+    if system != "Linux" or machine not in OLDEST_GLIBC:
+        return f"Numba has no builds for {system} on {machine}. Use x86-64 or 64-bit Arm Linux."
+    library, version = platform.libc_ver()
+    if library != "glibc" or is_older(version, OLDEST_GLIBC[machine]):
+        found = f"glibc {version}" if library == "glibc" else "another C library, as Alpine does"
+        needed = f"glibc {OLDEST_GLIBC[machine]} or later"
+        return f"its packages need {needed}, but this Linux has {found}. {OTHER_SYSTEM}"
+    return None
+
+
+def is_older(version: str, other: str) -> bool:
+    return [int(n) for n in version.split(".")[:2]] < [int(n) for n in other.split(".")]
 
 
 def fingerprint() -> str:
@@ -71,7 +129,12 @@ def install(lock: int) -> None:
         run_step([base_python, "-Im", "venv", str(VENV)], lock, advice)
     packages = ["--requirement", "requirements.lock", "--editable", ".[dev,slurm]"]
     pip = [str(PYTHON), "-Im", "pip", "--disable-pip-version-check", "--quiet"]
-    advice = "See pip's message above, and check the network and the free disk space."
+    advice = (
+        "pip's message is above. If it could not connect or write, check the network and the free "
+        "disk space. If it found no version of a package, or failed to build one, then the package "
+        f"index has no build of it for Python {platform.python_version()} on {platform.system()} "
+        f"{platform.machine()}: see Platforms in docs/limits.md."
+    )
     run_step([*pip, "install", *packages], lock, advice)
     STATE.write_text(wanted)
 
@@ -102,12 +165,11 @@ def hand_over(args: list[str]) -> NoReturn:
 
 
 def main() -> None:
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"hotdice needs Python 3.11 or later, but this is {sys.version.split()[0]}.")
-    if os.name != "posix":
-        sys.exit("hotdice runs on Linux and macOS. On Windows, use WSL.")
     try:
         if not is_ready():
+            obstacle = system_obstacle() or python_obstacle()  # No `:=`: Python 3.7 must get here.
+            if obstacle:
+                sys.exit(f"hotdice cannot be installed here: {obstacle}")
             set_up()
         hand_over(sys.argv[1:])
     except OSError as error:

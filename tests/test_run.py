@@ -2,16 +2,21 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+
+import run as launcher
 
 ROOT = Path(__file__).parents[1]
 
@@ -122,10 +127,70 @@ def test_a_failed_install_says_what_to_do_and_the_next_run_starts_afresh(project
     failed = run(project)
     assert (failed.returncode, failed.stdout) == (1, "")
     assert "check the network" in failed.stderr
+    assert f"no build of it for Python {platform.python_version()}" in failed.stderr
     (project / "offline").unlink()
     (project / ".venv" / "debris").touch()
     assert run(project).returncode == 0
     assert not (project / ".venv" / "debris").exists()
+
+
+@pytest.fixture
+def pretend(monkeypatch):
+    """Makes run.py see Python 3.13 on a recent Linux with no C compiler, but for what is given."""
+
+    def pretend(python=(3, 13), free_threaded=False, **answers):
+        usual = {
+            "system": "Linux",
+            "machine": "x86_64",
+            "libc_ver": ("glibc", "2.36"),
+            "python_implementation": "CPython",
+        }
+        for name, answer in (usual | answers).items():
+            monkeypatch.setattr(platform, name, lambda answer=answer: answer)
+        monkeypatch.setattr(launcher, "sys", SimpleNamespace(version_info=python, exit=sys.exit))
+        monkeypatch.setitem(sysconfig.get_config_vars(), "Py_GIL_DISABLED", free_threaded)
+        monkeypatch.setenv("CC", "no-such-compiler")
+
+    return pretend
+
+
+@pytest.mark.parametrize(
+    ("place", "cause"),
+    [
+        ({"python": (3, 10)}, "Python 3.10 is too old. Use Python 3.11"),
+        ({"python": (3, 14)}, "`immutables` package must be compiled"),
+        ({"python": (3, 15)}, "no builds for Python 3.15"),
+        ({"free_threaded": True}, "free-threaded"),
+        ({"python_implementation": "PyPy"}, "PyPy"),
+        ({"system": "Darwin"}, "llvmlite have no builds for Intel Macs"),
+        ({"system": "Darwin", "machine": "arm64", "mac_ver": ("11.7",)}, "macOS 12"),
+        ({"system": "Windows"}, "use WSL"),
+        ({"machine": "ppc64le"}, "Linux on ppc64le"),
+        ({"libc_ver": ("glibc", "2.17")}, "has glibc 2.17"),
+        ({"libc_ver": ("", "")}, "Alpine"),
+    ],
+)
+def test_a_platform_without_wheels_is_named_before_any_install(
+    pretend, monkeypatch, tmp_path, place, cause
+):
+    monkeypatch.setattr(launcher, "STATE", tmp_path / "absent")
+    monkeypatch.setattr(launcher, "set_up", lambda: pytest.fail("it began to install"))
+    pretend(**place)
+    with pytest.raises(SystemExit, match=cause):
+        launcher.main()
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"libc_ver": ("glibc", "2.27")},
+        {"machine": "aarch64", "python": (3, 11)},
+        {"system": "Darwin", "machine": "arm64", "mac_ver": ("12.0.1",)},
+    ],
+)
+def test_a_platform_with_wheels_is_let_through(pretend, place):
+    pretend(**place)
+    assert (launcher.system_obstacle(), launcher.python_obstacle()) == (None, None)
 
 
 def test_runs_that_start_together_install_once(project):
