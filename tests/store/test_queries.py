@@ -54,6 +54,7 @@ def results(built, monkeypatch):
         "USE memory; DETACH results; ATTACH 'results.duckdb' (READ_WRITE)",
         "ATTACH 'other/results.duckdb' AS other (READ_ONLY false)",
         "ATTACH 'other/results.duckdb' AS other; DELETE FROM other.turn_counts",
+        "ATTACH 'x' AS new; -- there is no such file",
         "UPDATE turn_counts SET score = 0",
         "WITH gone AS (DELETE FROM turn_counts RETURNING *) FROM gone",
         "CREATE TABLE mine AS SELECT 1",
@@ -86,6 +87,7 @@ def test_a_query_that_would_write_is_refused(results, built, query):
         "CREATE TEMP TABLE t (n INT); INSERT INTO t VALUES (3); FROM t",
         "CREATE OR REPLACE TEMP MACRO next(n) AS n + 1; SELECT next(2)",
         "ATTACH 'other/results.duckdb' AS other; SELECT score FROM other.turn_counts",
+        "ATTACH 'other/results.duckdb' AS o (TYPE duckdb, READ_ONLY); SELECT 3",
     ],
 )
 def test_a_query_that_reads_is_answered(results, query):
@@ -102,7 +104,7 @@ def test_a_query_that_reads_is_answered(results, query):
         "PRAGMA table_info('turn_counts')",
         "EXPLAIN ANALYZE FROM turn_counts",
         "EXPLAIN (FORMAT json) FROM turn_counts",
-        "EXPLAIN (SELECT 1)",
+        "EXPLAIN (SELECT 1) UNION (SELECT 2)",
     ],
 )
 def test_the_tables_can_be_described(results, query):

@@ -11,15 +11,15 @@ import duckdb
 
 from hotdice.errors import HotdiceError
 
-# These patterns are matched against a statement's words, as `_words` gives them.
-_EXPLAIN = re.compile(r"explain( analy[sz]e)?( verbose)?( \( (analy[sz]e|format) [^()]*\))? ")
+# These patterns see a statement's tokens in lower case, with spaces only between them.
+_EXPLAIN = re.compile(r"explain( analy[sz]e)?( verbose)?( \( (?!select |from )[^()]*\))? ")
 _ALLOWED = re.compile(
     r"""(
         \( | select | from | with | values | table | (un)?pivot | pivot_wider | pivot_longer
         | show | describe | desc | summarize | call
         | pragma\ (show\w* | \w+_info | database_(list|size) | version | functions | collations)
         | (re)?set\ (variable | threads | memory_limit | timezone | default_(null_)?order)
-        | attach\ [^(]*\(\ read_only\ \)
+        | attach\ [^(]*\((\ type\ \w+\ ,)?\ read_only(\ true)?(\ ,\ type\ \w+)?\ \)
         # On anything but a temporary object, DuckDB refuses these.
         | insert | update | delete
         | (create(\ or\ replace)?(\ temp|\ temporary)? | drop)\ (table|view|macro|function|type)
@@ -40,9 +40,10 @@ def read_only(connection: duckdb.DuckDBPyConnection, query: str) -> str:
 
 
 def _checked(statement: str) -> str:
-    words = _words(statement)
+    tokens = _tokens(statement)
+    words = ["".join(token.lower().split()) for token in tokens]
     if words[0] == "attach" and "(" not in words:
-        return _checked(f"{statement.rstrip().removesuffix(';')}\n(READ_ONLY)")
+        return _checked(" ".join([*tokens, "(READ_ONLY)"]))
     text = " ".join(words)
     if explain := _EXPLAIN.match(text):
         text = text[explain.end() :]
@@ -56,15 +57,16 @@ def _checked(statement: str) -> str:
     return statement
 
 
-def _words(statement: str) -> list[str]:
-    """DuckDB's tokens in lower case, less the comments. Quoted text is one word, with no spaces."""
-    tokens, encoded = duckdb.tokenize(statement), statement.encode()
-    ends = [start for start, _ in tokens[1:]] + [len(encoded)]
-    return [
-        "".join(encoded[start:end].decode().lower().split())
-        for (start, kind), end in zip(tokens, ends, strict=True)
+def _tokens(statement: str) -> list[str]:
+    """As DuckDB splits it, less comments and the closing semicolon."""
+    found, encoded = duckdb.tokenize(statement), statement.encode()
+    ends = [start for start, _ in found[1:]] + [len(encoded)]
+    tokens = (
+        encoded[start:end].decode().strip()
+        for (start, kind), end in zip(found, ends, strict=True)
         if kind != duckdb.token_type.comment
-    ]
+    )
+    return [token for token in tokens if token != ";"]
 
 
 def _refusal(what: str, fix: str = "Use a query such as SELECT.") -> HotdiceError:
