@@ -1,4 +1,9 @@
-"""A published press-your-luck game, replayed move by move against the rules."""
+"""A published press-your-luck game, replayed move by move against the rules.
+
+A move that breaks a rule is marked, and the game goes on as it was published.
+"""
+
+from dataclasses import dataclass
 
 from hotdice.dice import parse_faces, spell
 from hotdice.engine.rows import Findings
@@ -8,31 +13,59 @@ from hotdice.press.scoring import Scorer
 from hotdice.rules import PressRules
 
 
+@dataclass
+class Player:
+    rules: PressRules
+    score: int = 0
+    busts: int = 0  # in a row
+    opened: bool = False
+
+    def may_bank(self, points: int) -> bool:
+        return points >= self.rules.min_bank and (self.opened or points >= self.rules.opening)
+
+    def bank(self, points: int) -> None:
+        self.score, self.busts, self.opened = self.score + points, 0, True
+
+    def bust(self, dice: int) -> None:
+        self.score -= self.rules.bust_penalty.get(dice, 0)
+        self.busts += 1
+        if (streak := self.rules.bust_streak) and self.busts == streak.busts:
+            self.score, self.busts = self.score - streak.penalty, 0
+
+
 def run(task: Task) -> Findings:
     rules, given, rows = task.job.game.rules, task.job.settings, []
     if not isinstance(rules, PressRules):
         raise HotdiceError(f"{given['source']}: examples are for press-your-luck games.")
-    scorer, scores = Scorer(rules), [0] * given["players"]
-    turn, points, dice, hot = 0, 0, rules.dice, 0
+    scorer, players = Scorer(rules), [Player(rules) for _ in range(given["players"])]
+    last_turns = len(players) - 1 if rules.ending == "last-turn" else 0
+    turn, points, dice, hot, final_turn = 0, 0, rules.dice, 0, None
     for step, move in enumerate(given["moves"], 1):
-        roll, seat = parse_faces(move["roll"], rules.sides), turn % len(scores)
+        roll, seat = parse_faces(move["roll"], rules.sides), turn % len(players)
         keep = parse_faces(move["keep"], rules.sides) if move["keep"] else ()
-        options = scorer.options(roll, hot)
+        action = "bust" if not keep else "bank" if move["bank"] else "roll"
+        options, player = scorer.options(roll, hot), players[seat]
         fitting = [
             o for o in options if o.keep == keep and move["points"] in (None, points + o.points)
         ]
-        legal = len(roll) == dice and (bool(fitting) if keep else not options)
-        action = "bust" if not keep else "bank" if move["bank"] else "roll"
+        allowed = fitting
+        if action == "bank":  # The same dice may score in two ways, of which one allows it.
+            allowed = [o for o in fitting if not o.must_roll and player.may_bank(points + o.points)]
+        legal = bool(allowed) if keep else not (options or move["bank"])
+        legal &= len(roll) == dice and (final_turn is None or turn <= final_turn)
         if fitting:
-            points, dice, hot = points + fitting[0].points, fitting[0].dice, fitting[0].hot
-            legal &= action == "roll" or (not fitting[0].must_roll and points >= rules.min_bank)
-        scores[seat] += {"bank": points, "bust": -rules.bust_penalty.get(len(roll), 0)}.get(
-            action, 0
-        )
+            chosen = (allowed or fitting)[0]
+            points, dice, hot = points + chosen.points, chosen.dice, chosen.hot
+        if action == "bank":
+            player.bank(points)
+        elif action == "bust":
+            player.bust(len(roll))
+        if final_turn is None and player.score >= rules.target:
+            final_turn = turn + last_turns
         rows.append(
             {"source": given["source"], "step": step, "turn": turn + 1, "seat": seat + 1}
             | {"roll": spell(roll), "keep": spell(keep), "legal": legal, "points": points}
-            | {"action": action, "score": scores[seat]}
+            | {"action": action, "score": player.score}
         )
         if action != "roll":
             turn, points, dice, hot = turn + 1, 0, rules.dice, 0
