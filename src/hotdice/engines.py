@@ -22,7 +22,7 @@ from hotdice.engine.results import (
     WinSolution,
 )
 from hotdice.engine.workers import Progress
-from hotdice.errors import HotdiceError, InexactError
+from hotdice.errors import EndlessError, HotdiceError, InexactError
 from hotdice.rules import Game
 
 PACKAGES = {"press-your-luck": "press", "keep-and-reroll": "keep"}
@@ -54,7 +54,7 @@ class Engine:
         """Why the game cannot be solved for this many players, if it cannot."""
         try:
             self.win_steps(players)
-        except InexactError as error:
+        except (InexactError, EndlessError) as error:
             return str(error)
         return None
 

@@ -25,6 +25,10 @@ class TooLargeError(InexactError):
     """The question is past a stated limit of size."""
 
 
+class EndlessError(HotdiceError):
+    """Nobody can win the game, so there is no play to win it."""
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that points from a mistyped word to the nearest known one, or lists them."""
     choices = sorted(known)

@@ -15,7 +15,7 @@ from hotdice.engine.jit import Floats, Ints
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import WinSolution
 from hotdice.engine.workers import Progress, available_cores
-from hotdice.errors import TooLargeError, amount
+from hotdice.errors import EndlessError, TooLargeError, amount
 from hotdice.keep.player import BOARD, TO_COME
 from hotdice.keep.rounds import boards
 from hotdice.keep.sweep import EQUAL, Plan, best_distributions, plan_turn
@@ -37,6 +37,11 @@ class Solved:
 def size(table: Table, players: int) -> float:
     """The steps in one pass over all boards. Refuses a solve that is past the limits."""
     ranks, menu = len(table.scores), table.menu
+    if ranks == 1:
+        raise EndlessError(
+            f"this game cannot end: every turn scores {table.scores[0]}, so every round is a tie. "
+            "Give the dice faces of different values."
+        )
     seen = comb(ranks + players - 2, players - 1)
     options = np.diff(menu.first_option[menu.first_roll])
     steps = seen * int(options[menu.node_dice[ranks:] - 1].sum())
@@ -73,8 +78,7 @@ def _solve(table: Table, players: int, cores: int, progress: Progress | None) ->
     tied = full[:, 0] == full[:, 1]
     better = (full[tied, :, None] > full[tied, None, :]).sum(axis=2)
     as_good = (full[tied, :, None] >= full[tied, None, :]).sum(axis=2)
-    # If the score cannot vary, every round is a tie and nobody ever wins.
-    seats = np.full(players, (len(table.scores) > 1) / players)
+    seats = np.full(players, 1 / players)
     for _ in range(_ROUNDS):
         worth = np.zeros(full.shape)  # by board and place on it
         worth[:, 0] = 1.0
@@ -99,7 +103,8 @@ def _solve(table: Table, players: int, cores: int, progress: Progress | None) ->
             progress(min(1, np.log(max(change, SETTLED)) / np.log(SETTLED)))
         if change <= SETTLED:
             break
-    error = (change + table.rules.dice * players * EQUAL) / max(float(reach[~tied].sum()), 1e-3)
+    decided = max(float(reach[~tied].sum()), 1e-300)  # the chance that a round has a winner
+    error = min(1.0, (change + table.rules.dice * players * EQUAL) / decided)
     return Solved(WinSolution(seats.tolist(), error, change <= SETTLED), payoffs, pdfs)
 
 

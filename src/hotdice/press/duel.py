@@ -116,7 +116,8 @@ class Duel:
     def losses(self, policy: Policy) -> Iterator[Row]:
         """Against the optimum, seats alternating. They add up to the policy's shortfall."""
         race, theirs, unit = self.race, self.habits(policy), self.table.terms.unit
-        visits = (self.course(theirs, self.best)[0][0] + self.course(self.best, theirs)[0][1]) / 2
+        leading, following = self.course(theirs, self.best), self.course(self.best, theirs)
+        visits = (leading[0][0] + following[0][1]) / 2
         lost = visits * self._shortfall(theirs, self.positions)
         band = -(-race.target // 5)
         score, rival = np.divmod(self.positions, race.target)
@@ -135,7 +136,9 @@ class Duel:
                 yield {"position": where, "visits": times, "loss": loss}
         first, second = shares_of(race, [theirs, self.best]), shares_of(race, [self.best, theirs])
         if (rest := 0.5 - (first.win[0] + second.win[1]) / 2 - lost.sum()) > 1e-8:
-            yield {"position": "in the last turn", "visits": None, "loss": rest}
+            cut_short = MAX_TURNS in (len(leading[1]), len(following[1]))
+            where = "in the last turn" + cut_short * f", or after {MAX_TURNS:,} turns"
+            yield {"position": where, "visits": None, "loss": rest}
 
     def estimator(self, samples: int = 120) -> Callable[[Policy], float]:
         """A quick measure of a policy's shortfall: its turns in a spread of likely positions."""

@@ -14,12 +14,21 @@ from hotdice.engine.cache import cached
 from hotdice.engine.jit import Floats, Ints
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import PointsSolution
+from hotdice.press.foresight import bounds_stay_apart
 from hotdice.press.fraction import exact_mean
-from hotdice.press.sweep import MUST_ROLL, plan_turn, rare_points, reach_chances
+from hotdice.press.sweep import (
+    MUST_ROLL,
+    last_doubling,
+    plan_turn,
+    rare_points,
+    reach_chances,
+    refuse_long_turns,
+)
 from hotdice.press.table import Table
 from hotdice.press.view import BUSTS
 
 TOLERANCE = 1e-13  # relative to the largest value in a window
+ROUNDING = 1e-9  # the same: a gap this small that has stopped shrinking is only rounding
 WINDOW = 1024  # turn points solved at a time
 _STREAK_ROUNDS = 4000
 
@@ -87,17 +96,25 @@ def long_run(table: Table) -> LongRun:
 def _window(table: Table, number: int, after_bust: float) -> Window:
     def compute() -> Window:
         start = number * WINDOW
-        margin = max(64, table.largest_roll, table.terms.min_bank - start)
+        margin = _first_margin(table, start)
+        scale, before = start + WINDOW + table.largest_roll, np.inf
+        refuse_long_turns(table, WINDOW + margin + table.largest_roll)
+        bonus = _free_points(table)
         while True:
-            low = _bounded(table, start, margin, after_bust)[:WINDOW]
-            high = _bounded(table, start, margin, after_bust, _free_points(table))[:WINDOW]
-            gap = (high - low)[:, :, MUST_ROLL]
-            if gap.max() <= TOLERANCE * (start + WINDOW + table.largest_roll):
+            low = _bounded(table, start, margin, after_bust)
+            gap = (_bounded(table, start, margin, after_bust, bonus) - low)[:, :, MUST_ROLL]
+            stalled = before <= gap.max() <= ROUNDING * scale
+            if gap.max() <= TOLERANCE * scale or stalled:
                 rounding = 1e-14 * abs(low[0, 0, MUST_ROLL])
-                return Window(low.copy(), float(abs(gap[0, 0]) + rounding), margin)
+                return Window(low, float(abs(gap[0, 0]) + rounding), margin)
+            before = gap.max()
             margin *= 2
 
     return cached(f"{table.digest}.window.{number}.{after_bust!r}", compute)
+
+
+def _first_margin(table: Table, start: int) -> int:
+    return max(64, table.largest_roll, table.terms.min_bank - start)
 
 
 def _bounded(
@@ -106,7 +123,8 @@ def _bounded(
     points = np.arange(start, start + WINDOW + margin + table.largest_roll, dtype=float)
     bank = np.where(points >= table.terms.min_bank, points, -np.inf)
     beyond = None if bonus is None else points[-table.largest_roll :] + bonus
-    return plan_turn(table, bank, after_bust - table.rolls.penalty.astype(float), beyond)
+    bust = after_bust - table.rolls.penalty.astype(float)
+    return plan_turn(table, bank, bust, beyond)[:WINDOW].copy()  # The rest may be vast.
 
 
 @lru_cache(maxsize=16)
@@ -116,5 +134,12 @@ def _free_points(table: Table) -> float:
     No play adds `step` points with more than a chance of one half, from any state, and each such
     stretch overshoots by at most one roll.
     """
-    step = rare_points(table, 0.5, from_any_state=True)
+    stretch = max(WINDOW, 4 * table.largest_roll)
+    step = rare_points(table, 0.5, from_any_state=True, enough=stretch)
+    if step >= stretch:
+        besides = WINDOW + table.largest_roll
+        margin = last_doubling(table, _first_margin(table, 0), besides)
+        if bounds_stay_apart(table, WINDOW + margin, stretch, 10 * TOLERANCE * besides):
+            refuse_long_turns(table, 2 * margin + besides)
+        step = rare_points(table, 0.5, from_any_state=True)
     return (step + table.largest_roll) / (1 - float(reach_chances(table, step)[step].max()))

@@ -62,7 +62,7 @@ class Scorer:
             if (worth := _worth(combo, (face,) * combo.alike[0]))
         }
         self._combos = cache(self._as_one_combo)
-        self._readings = cache(self._as_combos)
+        self.readings = cache(self._as_combos)
         self._keeps = cache(self._keeps_without_hot_singles)
 
     def options(self, roll: Faces, hot: int) -> list[Option]:
@@ -93,11 +93,11 @@ class Scorer:
             Reading(a.points + b.points, a.must_roll or b.must_roll, a.made_hot | b.made_hot)
             for partners, rest in splits(dice[1:])
             for a in self._combos(dice[:1] + partners)
-            for b in self._readings(rest)
+            for b in self.readings(rest)
         }
 
     def _keeps_without_hot_singles(self, roll: Faces) -> list[tuple[Faces, Faces, Reading]]:
-        return [(kept, left, way) for kept, left in splits(roll) for way in self._readings(kept)]
+        return [(kept, left, way) for kept, left in splits(roll) for way in self.readings(kept)]
 
     @staticmethod
     def _hot_singles(left: Faces, hot: int) -> list[Faces]:

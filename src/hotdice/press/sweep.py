@@ -26,9 +26,21 @@ MAX_STEPS = 4_000_000_000
 MUST_ROLL, MAY_BANK, BANKS = range(3)
 
 
+def longest_turn(table: Table) -> int:
+    """The most turn points that one sweep may cover."""
+    return min(MAX_CELLS // len(table.states), MAX_STEPS // len(table.pruned.points))
+
+
+def last_doubling(table: Table, first: int, besides: int) -> int:
+    """How far `first` can be doubled, in a sweep that covers `besides` points too."""
+    while 2 * first + besides <= longest_turn(table):
+        first *= 2
+    return first
+
+
 def refuse_long_turns(table: Table, length: int) -> None:
     cells, steps = length * len(table.states), length * len(table.pruned.points)
-    if cells > MAX_CELLS or steps > MAX_STEPS:
+    if length > longest_turn(table):
         raise TooLargeError(
             f"turns would have to be followed past {length * table.terms.unit:,} points: "
             f"{cells:,} positions and {steps:,} steps, where the limits are {MAX_CELLS:,} and "
@@ -106,11 +118,30 @@ def rare_points(
     The search gives up at about `enough`.
     """
     most = max(64, table.largest_roll)
+    last = last_doubling(table, most, table.largest_roll)
+    states = slice(None if from_any_state else 1)
     while True:
         reach = reach_chances(table, most)
-        rare = (reach.max(axis=1) if from_any_state else reach[:, 0]) <= chance
+        rare = reach[:, states].max(axis=1) <= chance
         if rare.any():
             return int(rare.argmax())
         if most >= enough:
             return most
+        # `least_decay` holds over whole stretches, so a part of one is rounded up.
+        at_last = reach[-1, states].max() * least_decay(table, reach) ** (last - most // 2)
+        if last < enough and at_last > chance:
+            refuse_long_turns(table, 2 * last + table.largest_roll)
         most *= 2
+
+
+def least_decay(table: Table, reach: Floats) -> float:
+    """A lower bound on the factor by which `reach` goes on falling with each point.
+
+    Each row follows from the `largest_roll` rows before it, and grows with them. So if the last
+    such rows are at least r times those a stretch earlier, so is every later row.
+    """
+    stretch, width = (len(reach) - 1) // 2, table.largest_roll
+    if stretch < width:
+        return 0.0
+    later, earlier = reach[-width:], reach[-width - stretch : -stretch]
+    return float((later[earlier > 0] / earlier[earlier > 0]).min(initial=1) ** (1 / stretch))

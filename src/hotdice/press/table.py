@@ -4,9 +4,11 @@ A *state* is the dice to roll and the hot faces; state 0 starts a turn. Points a
 of their greatest common divisor.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations_with_replacement
 from math import comb, gcd
 from typing import NamedTuple
 
@@ -106,6 +108,7 @@ def _explore(rules: PressRules) -> Explored:
     """The rolls and options of every state that a turn can reach."""
     scoring, weights = Scorer(rules), rules.face_weights
     _refuse_too_large(rules, len(scoring.hot_worth))
+    _refuse_too_many_readings(scoring)
     found: Explored = {}
     waiting, options_seen = {(rules.dice, 0)}, 0
     while waiting:
@@ -116,11 +119,7 @@ def _explore(rules: PressRules) -> Explored:
             found[state].append((roll, weight, options))
             waiting.update((o.dice, o.hot) for o in options if (o.dice, o.hot) not in found)
             options_seen += len(options)
-            if options_seen > MAX_OPTIONS:
-                raise TooLargeError(
-                    f"combos: the rolls have over {MAX_OPTIONS:,} legal keeps in all, which is "
-                    "the limit. Use fewer dice, combos or hot faces."
-                )
+            _refuse_too_many_options(options_seen)
     return dict(sorted(found.items(), key=lambda entry: (entry[0][1], -entry[0][0])))
 
 
@@ -132,6 +131,41 @@ def _refuse_too_large(rules: PressRules, hot_faces: int) -> None:
         raise TooLargeError(
             f"dice: with its hot faces this game has about {size:,} distinct rolls; the limit is "
             f"{MAX_ROLLS:,}. Use fewer dice, sides or hot faces."
+        )
+
+
+def _refuse_too_many_readings(scoring: Scorer) -> None:
+    """Test the limits on the keeps without hot faces, which can be counted without listing them.
+
+    Each way to score some dice is an option of every roll that holds those dice.
+    """
+    rules = scoring.rules
+    faces = live_faces(rules.face_weights)
+    ways, rolled, points = Counter[int](), {rules.dice}, set[int]()  # `ways` is by dice kept
+    for size in range(1, rules.dice + 1):
+        for kept in combinations_with_replacement(faces, size):
+            if readings := scoring.readings(kept):
+                ways[size] += len(readings)
+                points.update(reading.points for reading in readings)
+                if not all(reading.made_hot for reading in readings):
+                    rolled.add(rules.dice - size or rules.dice)
+                _refuse_too_many_options(
+                    sum(
+                        count * comb(len(faces) - 1 + dice - k, dice - k)
+                        for k, count in ways.items()
+                        for dice in rolled
+                        if k <= dice
+                    )
+                )
+        if points:
+            _terms(rules, points)  # More points can only make the steps more and finer.
+
+
+def _refuse_too_many_options(options: int) -> None:
+    if options > MAX_OPTIONS:
+        raise TooLargeError(
+            f"combos: the rolls have over {MAX_OPTIONS:,} legal keeps in all, which is "
+            "the limit. Use fewer dice, combos or hot faces."
         )
 
 

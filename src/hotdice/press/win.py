@@ -19,12 +19,12 @@ from hotdice.engine.lanes import LANES
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import WinSolution
 from hotdice.engine.workers import Progress, available_cores
-from hotdice.errors import TooLargeError, amount
+from hotdice.errors import EndlessError, TooLargeError, amount
 from hotdice.press import view as at
 from hotdice.press.batch import CERTAIN, best_turns, rolling_values
 from hotdice.press.race import LastTurns, Race, final_payoff, refuse_penalties
 from hotdice.press.respond import gains_from_deviating
-from hotdice.press.sweep import plan_from, plan_turn
+from hotdice.press.sweep import plan_from, plan_turn, rare_points
 from hotdice.press.table import Table
 
 MAX_PLAYERS = 3
@@ -33,6 +33,7 @@ MAX_BYTES = 1.5e9
 PLAN_BYTES = 1 << 27
 SETTLED = 1e-13
 ROUGHLY_SETTLED = 1e-7  # for three players, whose play is then checked against best responses
+RAREST_BANK = 1e-15  # a smaller chance is lost in rounding, beside that of a bust
 _PLAIN_ROUNDS = 8  # after these, steps are damped
 
 
@@ -53,14 +54,28 @@ def size(table: Table, players: int) -> float:
             f"{players} players make {amount(positions)} positions, each with a turn to solve; "
             f"the solver takes up to {MAX_PLAYERS} players. Simulate larger groups."
         )
-    length = max(race.ceiling - race.target / 2, table.terms.opening)
+    _steps(race, race.target + 1)  # The true ceiling takes work to find, and is no lower.
+    steps = _steps(race, race.ceiling)
+    first_bank = max(1, table.terms.opening)
+    if rare_points(table, RAREST_BANK, enough=first_bank + 1) <= first_bank:
+        raise EndlessError(
+            f"this game cannot end in practice: no turn has a chance above {RAREST_BANK:.0e} of "
+            f"the {first_bank * table.terms.unit:,} points that a first bank needs. Make busts "
+            "rarer, or min_bank and opening smaller."
+        )
+    return steps
+
+
+def _steps(race: Race, ceiling: int) -> float:
+    table, players, positions = race.table, race.players, race.target**race.players
+    length = max(ceiling - race.target / 2, table.terms.opening)
     steps = positions * length * len(table.merged.points)
-    memory = 8 * (2 * players * race.rival_count * race.ceiling + 4 * players * positions)
-    memory += 768 * (race.ceiling + table.terms.opening + table.largest_roll) * len(table.states)
+    memory = 8 * (2 * players * race.rival_count * ceiling + 4 * players * positions)
+    memory += 768 * (ceiling + table.terms.opening + table.largest_roll) * len(table.states)
     if steps > MAX_STEPS or memory > MAX_BYTES:
         raise TooLargeError(
-            f"{players} players make {amount(positions)} positions: about {steps:.1e} steps a pass "
-            f"and {memory / 1e9:,.1f} GB, where the limits are {MAX_STEPS:.0e} and "
+            f"{players} players make {amount(positions)} positions: at least {steps:.1e} steps a "
+            f"pass and {memory / 1e9:,.1f} GB, where the limits are {MAX_STEPS:.0e} and "
             f"{MAX_BYTES / 1e9} GB. Lower the target, or simulate."
         )
     return float(steps)
@@ -110,6 +125,12 @@ def solve_afresh(race: Race, cores: int, progress: Progress | None = None) -> So
         gains = gains_from_deviating(race, after, assumed, banking, cores, progress)
         error += gains[0]
     win = race.shares(after, np.array([0]))[:, 0].tolist()
+    if not (missing := abs(1 - sum(win))) < 1e-6:
+        raise EndlessError(
+            "this game cannot end in practice: turns are banked too rarely for the shares to be "
+            "worked out. Make banking easier."
+        )
+    error = min(1.0, max(error, missing))
     return Solved(WinSolution(win, error, not unsettled, unsettled, *gains), after, assumed, last)
 
 
