@@ -1,7 +1,8 @@
 """Build results.duckdb from the Parquet files of the plan, then remove those of older plans."""
 
 from hotdice.analysis.checks import cross_check
-from hotdice.analysis.claims import fit_tables, judge_claims
+from hotdice.analysis.claims import judge_claims
+from hotdice.analysis.fits import fit_tables
 from hotdice.store.loading import build_database
 from hotdice.workflow.housekeeping import remove_stale_results
 from hotdice.workflow.manifest import Manifest

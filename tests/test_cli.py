@@ -123,3 +123,14 @@ def test_a_real_process_shows_no_traceback():
     command = [sys.executable, "-m", "hotdice", "solve", "gred"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+
+
+def test_no_wins_and_no_spread_are_not_shown_as_certain(hotdice):
+    def answer(command):
+        return json.loads(hotdice(f"{command} --json")[1])
+
+    game = answer("simulate pig never-bank bank-at -n 1000")
+    assert game["low"] + game["high"] == pytest.approx([0, 0.996173, 0.003827, 1], abs=1e-6)
+    turn = answer("simulate pig never-bank -n 1000")
+    assert (turn["stderr"], turn["low"], turn["high"]) == (0, None, None)
+    assert "no interval" in hotdice("simulate pig never-bank -n 1000")[1]

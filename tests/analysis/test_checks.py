@@ -49,3 +49,15 @@ def test_solver_and_evaluator_must_agree(database):
     turns = [{"strategy": "optimal-points", "long_run": 5.00001}]
     with pytest.raises(BuildError, match="best mean turn"):
         cross_check(database(solutions=[{"mean": 5, "error": 0}], turns=turns))
+
+
+@pytest.mark.parametrize(
+    "longer", [[{"turns": 5000, "chance": 0.5}], [{"turns": 2000, "chance": 0.1}]]
+)
+def test_lengths_are_compared_up_to_the_turn_limit(database, longer):
+    lengths = [{"players": 2} | row for row in [{"turns": 1000, "chance": 0.5}, *longer]]
+    seen = {"measure": "turns", "n": 10_000, "turn_limit": 1000}
+    (check,) = cross_check(database(lengths=lengths, profiles=[seen | {"mean": 1505}]))["checks"]
+    assert check["expected"] == 1500
+    with pytest.raises(BuildError, match="mean length"):
+        cross_check(database(lengths=lengths, profiles=[seen | {"mean": 1400}]))

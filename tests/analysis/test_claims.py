@@ -1,12 +1,9 @@
 import polars as pl
 import pytest
 
-from hotdice import evaluate
-from hotdice.analysis.claims import fit_tables, judge
+from hotdice.analysis.claims import judge
 from hotdice.errors import HotdiceError
-from hotdice.experiments.files import Claim, Publication
-from hotdice.paths import BUILT_IN_STUDY
-from hotdice.yamlfile import read_model
+from hotdice.experiments.files import Claim
 
 
 def verdict(published, **answer):
@@ -39,21 +36,3 @@ def test_verdicts(published, answer, expected):
 def test_a_query_that_gives_no_answer_is_no_verdict(published, answer):
     with pytest.raises(HotdiceError, match="one row"):
         verdict(published, **answer)
-
-
-@pytest.mark.parametrize(
-    ("strategy", "chi_square", "mean"),
-    [("optimal-points", 1384, 6.2540), ("memory-aid", 5326, 6.2888), ("reroll-ones", 129, None)],
-)
-def test_the_threes_articles_table_against_its_readings(database, strategy, chi_square, mean):
-    table = read_model(BUILT_IN_STUDY / "published" / "threes.yaml", Publication).table
-    turn = evaluate("threes", strategy)
-    db = database(
-        published_pdf=[{"score": s, "games": round(p * table.n)} for s, p in table.pdf.items()],
-        turn_pdf=[{"score": score, "chance": chance} for score, chance in turn.pdf.items()],
-        turns=[{"mean": turn.mean, "sd": turn.sd}],
-    )
-    (fit,) = fit_tables(db)["fits"]
-    assert (round(fit["chi_square"]), fit["freedom"]) == (chi_square, 23)
-    assert mean in (None, round(turn.mean, 4))
-    assert strategy != "optimal-points" or round(fit["mean_z"]) == 10

@@ -58,6 +58,46 @@ def test_a_wrong_move_in_an_example_is_marked(jobs, move):
     assert not run(replace(job, settings=job.settings | {"moves": moves}))["examples"][0]["legal"]
 
 
+def pig_example(jobs, moves, **rules):
+    """Two players. A move is a face, with `!` if it is banked; a 1 is a bust."""
+    job = jobs["solve", "pig"]
+    moves = [
+        {"roll": m[0], "keep": None if m[0] == "1" else m[0], "points": None, "bank": "!" in m}
+        for m in moves.split()
+    ]
+    given = {"source": "s", "players": 2, "moves": moves}
+    return run(replace(job, kind="example", rules=job.rules | rules, settings=given))["examples"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves", "illegal"),
+    [
+        ({"opening": 10}, "6 6! 6! 2!", [3]),
+        ({"min_bank": 10}, "6 6! 1 2!", [4]),
+        ({"target": 10}, "6 6! 2!", [3]),
+        ({"target": 10, "ending": "last-turn"}, "6 6! 6 6 6! 2!", [6]),
+        ({}, "1!", [1]),
+    ],
+)
+def test_an_example_is_held_to_the_rules_between_turns(jobs, rules, moves, illegal):
+    assert [row["step"] for row in pig_example(jobs, moves, **rules) if not row["legal"]] == illegal
+
+
+def test_an_example_pays_for_busts_and_for_streaks_of_them(jobs):
+    rules = {"bust_penalty": {1: 1}, "bust_streak": {"busts": 2, "penalty": 10}}
+    steps = pig_example(jobs, "1 1  1 5!  1 1  1 1", **rules)
+    assert [step["score"] for step in steps] == [-1, -1, -12, 4, -13, 3, -24, -8]
+
+
+def test_an_example_may_bank_dice_that_score_in_two_ways(jobs):
+    combos = {
+        "free": {"faces": [6], "points": 6},
+        "forced": {"faces": [6], "points": 9, "must_roll": True},
+    }
+    (step,) = pig_example(jobs, "6!", combos=combos)
+    assert (step["legal"], step["score"]) == (True, 6)
+
+
 @pytest.mark.parametrize("game", ["greed", "threes", "pig"])
 def test_rules_of_thumb_for_points_are_costed_exactly(jobs, game):
     rules = run(jobs["thumb", f"{game} points"])["thumbs"]
@@ -81,3 +121,17 @@ def test_a_profile_measures_whole_games(jobs):
     assert first["mean"] == pytest.approx(solve("pig", 2).win[0], abs=6 * first["stderr"])
     assert measures["below zero"]["mean"] == 0
     assert 0 < measures["comeback"]["mean"] < 0.5 < measures["skill"]["mean"]
+    assert measures["below zero"]["high"] > 0
+    assert {row["unfinished"] for row in found["profiles"]} == {0}
+
+
+def test_a_profile_counts_the_unfinished_games_and_gives_them_no_comeback(jobs):
+    job = jobs["profile", "pig"]
+    slow = replace(
+        job, rules=job.rules | {"target": 10, "min_bank": 150}, settings=job.settings | {"n": 100}
+    )
+    measures = {row["measure"]: row for row in run(slow)["profiles"]}
+    stopped = measures["turns"]["unfinished"]
+    assert 0 < stopped < 30  # About one turn in 900 banks, so 12% of games pass 2,000 turns.
+    assert measures["comeback"]["n"] == 100 - stopped
+    assert measures["big turn"]["mean"] == pytest.approx(1 - stopped / 100)

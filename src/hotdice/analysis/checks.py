@@ -138,18 +138,17 @@ def _never_banking(db: Queries) -> Iterator[Row]:
 
 
 def _lengths(db: Queries) -> Iterator[Row]:
-    for game, turns, chances, mean, n in db.sql("""
-        SELECT game, list(turns ORDER BY turns), list(chance ORDER BY turns), mean, n
+    """Simulated games stop at a limit, so the exact lengths are cut there too."""
+    for game, turns, chances, mean, n, limit in db.sql("""
+        SELECT game, list(turns ORDER BY turns), list(chance ORDER BY turns), mean, n,
+               2 * turn_limit
         FROM lengths JOIN profiles USING (game) WHERE players = 2 AND measure = 'turns'
-        GROUP BY ALL HAVING sum(chance) > 1 - 1e-9 ORDER BY ALL""").iter_rows():
-        yield _check(
-            "mean length",
-            game,
-            float(np.dot(turns, chances)),
-            mean,
-            n,
-            mean_bound(turns, chances, mean, n),
-        )
+        GROUP BY ALL ORDER BY ALL""").iter_rows():
+        unlisted = max(0.0, 1 - sum(chances))
+        if unlisted < 1e-9 or turns[-1] >= limit:
+            cut, chances = np.minimum([*turns, turns[-1]], limit), [*chances, unlisted]
+            bound = mean_bound(cut, chances, mean, n)
+            yield _check("mean length", game, float(cut @ chances), mean, n, bound)
 
 
 def _exact_pairs(db: Queries) -> Iterator[Row]:

@@ -4,9 +4,7 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from scipy.stats import chi2
 
 from hotdice.engine.rows import Findings, Row
 from hotdice.errors import HotdiceError
@@ -16,48 +14,6 @@ from hotdice.yamlfile import read_model, yaml_files
 
 REPRODUCED, SAMPLING, CORRECTED = "reproduced", "within sampling error", "corrected"
 STANDARD_ERRORS = 3
-LEAST_EXPECTED = 10  # scores in the upper tail are pooled until this many are expected
-
-
-def residuals(db: Queries, source: str, experiment: str, strategy: str) -> pl.DataFrame:
-    """A published table's counts against a strategy's, with rare scores pooled."""
-    cells = db.sql(
-        """
-        WITH theirs AS (SELECT game, score, games FROM published_pdf WHERE source = $source),
-             ours AS (SELECT score, chance FROM turn_pdf WHERE experiment = $experiment
-                      AND strategy = $strategy AND game IN (SELECT game FROM theirs))
-        SELECT score, coalesce(games, 0) AS observed,
-               coalesce(chance, 0) * (SELECT sum(games) FROM theirs) AS expected
-        FROM theirs FULL JOIN ours USING (score) ORDER BY score""",
-        source=source,
-        experiment=experiment,
-        strategy=strategy,
-    )
-    enough = pl.col("expected").cum_sum(reverse=True) >= LEAST_EXPECTED
-    last = cells.filter(enough)["score"].max()
-    return (
-        cells.group_by(pl.col("score").clip(upper_bound=last), maintain_order=True)  # type: ignore[arg-type]
-        .sum()
-        .filter(pl.col("observed") + pl.col("expected") > 0)
-        .with_columns(z=(pl.col("observed") - pl.col("expected")) / pl.col("expected").sqrt())
-    )
-
-
-def fit_tables(db: Queries) -> Findings:
-    candidates = db.sql("""
-        SELECT source, experiment, game, strategy,
-               (sum(score * games) / sum(games) - mean) / (sd / sqrt(sum(games))) AS mean_z
-        FROM published_pdf JOIN turns USING (game)
-        GROUP BY source, experiment, game, strategy, mean, sd ORDER BY ALL""")
-    rows = []
-    for row in candidates.to_dicts():
-        z = residuals(db, row["source"], row["experiment"], row["strategy"])["z"].to_numpy()
-        statistic, freedom = float(np.square(z).sum()), len(z) - 1
-        rows.append(
-            row
-            | {"chi_square": statistic, "freedom": freedom, "p_value": chi2.sf(statistic, freedom)}
-        )
-    return {"fits": rows}
 
 
 def judge_claims(db: Queries, study: Path) -> Findings:

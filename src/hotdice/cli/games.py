@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from hotdice.analysis.intervals import mean_interval, share_interval
 from hotdice.cli.output import Cores, Json, StudyOption, print_json, print_table, progress_bar
 from hotdice.dice import spell
 from hotdice.engine.results import PointsSolution, Shares
@@ -105,13 +106,18 @@ def simulate(
             study=study,
             progress=progress,
         )
-    if json:
-        print_json(found)
-    elif isinstance(found, api.SimulatedTurn):
+    if isinstance(found, api.SimulatedTurn):
+        low, high = mean_interval(found.mean, found.stderr)
+        if json:
+            return print_json(found, low=low, high=high)
         _print_pdf(found.pdf)
-        print(f"Mean {found.mean:.6f} ± {1.96 * found.stderr:.6f} (95%, {found.n:,} turns)")
+        _print_mean(found.mean, high, found.n)
     else:
-        _print_seats(found.win, strategies, found.stderr)
+        intervals = [share_interval(share, found.n) for share in found.win]
+        if json:
+            lows, highs = zip(*intervals, strict=True)
+            return print_json(found, low=lows, high=highs)
+        _print_seats(found.win, strategies, intervals)
         print(
             f"{found.n:,} games; {found.unfinished:,} unfinished at {found.turn_limit} turns each."
         )
@@ -215,11 +221,26 @@ def _print_pdf(pdf: dict[int, float]) -> None:
         print(f"{hidden} scores rarer than 5e-7 are left out; --json has them.")
 
 
-def _print_seats(win: list[float], names: Sequence[str], stderr: Sequence[float] = ()) -> None:
+def _print_mean(mean: float, high: float | None, n: int) -> None:
+    if high is None:
+        print(
+            f"Mean {mean:.6f}, with no interval: every turn of {n:,} scored the same. "
+            f"Other scores may have a chance of up to {share_interval(0, n)[1]:.2g} (95%)."
+        )
+    else:
+        print(f"Mean {mean:.6f} ± {high - mean:.6f} (95%, {n:,} turns)")
+
+
+def _print_seats(
+    win: list[float], names: Sequence[str], intervals: Sequence[tuple[float, float]] = ()
+) -> None:
     shares = [f"{share:.9f}" for share in win]
-    if stderr:
-        shares = [f"{share:.6f} ± {1.96 * e:.6f}" for share, e in zip(win, stderr, strict=True)]
-    heading = "share of wins, 95%" if stderr else "share of wins"
+    if intervals:
+        shares = [
+            f"{share:.6f} ({low:.6f} to {high:.6f})"
+            for share, (low, high) in zip(win, intervals, strict=True)
+        ]
+    heading = "share of wins (95% interval)" if intervals else "share of wins"
     print_table(
         ["seat", "strategy", heading],
         zip(range(1, len(win) + 1), names, shares, strict=True),

@@ -1,9 +1,11 @@
 """The tables that say what a study holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from math import ceil, floor
 
 from hotdice.engine.rows import Findings, Row
-from hotdice.experiments.files import Publication
+from hotdice.experiments.files import Publication, PublishedTable
 from hotdice.experiments.trials import Trial
 from hotdice.rules import Game, rules_in_words
 from hotdice.strategies.parameters import spelled
@@ -61,12 +63,31 @@ def catalog(
         ],
         "sources": [{"source": s, "title": p.title, "url": p.url} for s, p in publications.items()],
         "published_pdf": [
-            {"source": source, "game": table.game, "score": score, "games": round(share * table.n)}
+            {"source": source} | row
             for source, publication in publications.items()
-            if (table := publication.table)
-            for score, share in table.pdf.items()
+            if publication.table
+            for row in published_counts(publication.table)
         ],
     }
+
+
+def published_counts(table: PublishedTable) -> Iterator[Row]:
+    """Each share as a count, with the range of counts that would be printed the same."""
+    digits = {score: -int(share.as_tuple().exponent) for score, share in table.pdf.items()}
+    finest = max(digits.values(), default=0)
+    for score, share in table.pdf.items():
+        # A bare 0 or 1 shows no digits, so it is as fine as the rest of the table.
+        places = digits[score] if 0 < share < 1 else finest
+        slack = Fraction(table.n, 2 * 10**places) if places > 0 else 0
+        count = Fraction(share) * table.n
+        yield {
+            "game": table.game,
+            "score": score,
+            "games": round(count),
+            "n": table.n,
+            "count_from": max(0, min(round(count), ceil(count - slack))),
+            "count_to": min(table.n, max(round(count), floor(count + slack))),
+        }
 
 
 def _sweep(trial: Trial) -> Row:

@@ -149,10 +149,17 @@ class Claim(FileModel):
     if_corrected: Text | None = None
 
 
+def _as_printed(value: object) -> Decimal:
+    """With its trailing zeros, which tell how finely it was rounded."""
+    if not 0 <= decimal_number(value) <= 1:
+        raise ValueError(f"expected a share from 0 to 1, but found {value}. Write 12% as 0.12.")
+    return abs(Decimal(str(value).replace("−", "-")))
+
+
 class PublishedTable(FileModel):
     game: Text
-    n: WholeNumber
-    pdf: dict[WholeNumber, DecimalNumber]
+    n: Annotated[WholeNumber, Field(ge=1, le=10**15)]
+    pdf: dict[WholeNumber, Annotated[Decimal, BeforeValidator(_as_printed)]]
 
 
 class Move(FileModel):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
+from hotdice.analysis.intervals import Z95
 from hotdice.engine.blocks import Run
 from hotdice.engine.results import Tally
 from hotdice.errors import HotdiceError
@@ -20,7 +21,7 @@ def planned_run(task: Task, labels: Sequence[str]) -> Run:
         if len(labels) == 1:  # A stream of its own keeps the size independent of the results.
             pilot = Run(f"pilot of {task.job.game_id}", policies, PILOT, settings["seed"])
             spread = 1.05 * task.engine.simulate(pilot).estimate()[1] * PILOT**0.5
-        if (size := 1.96 * spread / settings["precision"]) > MAX_GAMES**0.5:
+        if (size := Z95 * spread / settings["precision"]) > MAX_GAMES**0.5:
             raise HotdiceError(
                 f"experiment {task.job.experiment}: precision: that needs over {MAX_GAMES:.0e} "
                 "games. Ask for less."

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 from markupsafe import Markup
 
-from hotdice.analysis import claims, distributions, rankings
+from hotdice.analysis import distributions, fits, rankings
 from hotdice.experiments.job import slug
 from hotdice.report import charts
 from hotdice.report.tables import html_table
@@ -42,12 +42,13 @@ class Page:
     def helpers(self) -> dict[str, Callable[..., Any]]:
         on_database = (
             *(rankings.ranking, rankings.seats, rankings.pairings, rankings.league_ranking),
-            *(rankings.sweeps, rankings.swept_values, distributions.distribution, claims.residuals),
+            *(rankings.sweeps, rankings.swept_values, distributions.distribution, fits.residuals),
         )
         plain = (
             *(self.sql, self.rows, self.row, self.value, self.figure, self.table, self.download),
             *(self.colour, charts.bars, charts.heat_map, charts.win_matrix, charts.Axis),
             *(distributions.bulk, distributions.class_range, slug, replay_command),
+            rankings.with_share_interval,
         )
         return {
             **{function.__name__: partial(function, self.db) for function in on_database},

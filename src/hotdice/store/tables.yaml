@@ -146,7 +146,7 @@ tables:
     columns: {experiment: , game: , players: , strategy: , opponent: , number: "int: the game's number, as for `hotdice replay`", step: "int: the row's order", turn: "int: the turn, over all players", seat: , roll: , keep: , points: "int: the turn's points so far", action: , score: "int: the player's score after the roll"}
   profiles:
     about: Simulated two-player games in which both play the strongest strategy known.
-    columns: {game: , strategy: , measure: "text: `turns`, `first seat`, `comeback`, `lead changes`, `big turn`, `below zero` or `skill`", n: "int: games played", mean: "float: the estimate", stderr: "float: its standard error"}
+    columns: {game: , strategy: , measure: "text: `turns`, `first seat`, `comeback`, `lead changes`, `big turn`, `below zero` or `skill`", n: "int: games played; for `comeback`, those that finished", mean: "float: the estimate", stderr: "float: its standard error", low: "float: where its 95% interval begins", high: "float: where it ends", unfinished: "int: games stopped at the turn limit, which pay nobody and count only up to there", turn_limit: "int: that limit, in turns for each player"}
   convergence:
     about: Running means over simulated turns of never banking.
     columns: {game: , n: "int: turns so far", rolls: "float: mean rolls, the bust counted", points: "float: mean points before the bust"}
@@ -159,13 +159,13 @@ tables:
     columns: {source: , title: "text: its title", url: "text: its address"}
   published_pdf:
     about: Their tables of simulated scores.
-    columns: {source: , game: , score: , games: }
+    columns: {source: , game: , score: , games: , n: "int: the size of the whole sample", count_from: "int: the lowest count that rounds to the printed share", count_to: "int: the highest"}
   examples:
     about: Their worked examples, replayed through the rules.
     columns: {source: , game: , step: "int: the row's order", turn: "int: the turn, over all players", seat: , roll: , keep: , legal: "bool: whether the rules allow the move", points: "int: the turn's points so far", action: , score: "int: the player's score after the roll"}
   fits:
     about: Pearson's test of each exact distribution against a published table.
-    columns: {source: , experiment: , game: , strategy: , chi_square: "float: the statistic; rare scores are pooled", freedom: "int: its degrees of freedom", p_value: "float: the chance of so large a statistic", mean_z: "float: the published mean's distance, in standard errors"}
+    columns: {source: , experiment: , game: , strategy: , chi_square: "float: the statistic; rare scores are pooled", freedom: "int: its degrees of freedom", p_value: "float: the chance of so large a statistic", mean_z: "float: the published mean's distance, in standard errors, beyond what rounding explains"}
   claims:
     about: Each published claim beside our value.
     columns: {source: , place: "int: its order", claim: "text: what is claimed, in our words", published: "text: the figure as published", ours: "text: our value", verdict: "text: `reproduced`, `within sampling error` or `corrected`", reason: "text: how it was judged, and why it differs"}
