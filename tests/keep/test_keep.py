@@ -94,8 +94,8 @@ def test_a_tie_is_replayed_with_the_worst_score_first():
 
 def test_a_game_that_is_always_tied_never_ends():
     engine = engine_for("threes", weights=[0, 0, 1, 0, 0, 0])
-    run = run_of(engine, "optimal-win", "keep-all", n=20)
-    assert engine.solve_win(2).win == [0, 0]
+    run = run_of(engine, "optimal-points", "keep-all", n=20)
+    assert "this game cannot end" in engine.obstacle(2)
     assert engine.evaluate_game(run.policies).unfinished == 1
     assert engine.simulate(run).outcomes == {0: 20}
 
