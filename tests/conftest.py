@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.chromium"]
+
 # Not the user's own cache, yet the same in every run and subprocess, so that kernels stay warm.
 os.environ.setdefault("HOTDICE_CACHE", str(Path(__file__).parents[1] / ".test_cache"))
 

@@ -1,0 +1,51 @@
+"""The public names and the commands answer as they did."""
+
+import json
+import re
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+import jsonschema
+import pytest
+import yaml
+
+from tests.release.frozen import FORMAT_1, differences, observed, python, recorded, unpack
+
+STUDY = FORMAT_1 / "study"
+
+
+@pytest.mark.parametrize("script", ["program", "commands"])
+def test_a_script_sees_what_it_saw(script, tmp_path):
+    assert not list(differences(recorded(script), observed(script, unpack(tmp_path))))
+
+
+def test_the_schema_accepts_the_released_rule_files(tmp_path):
+    schema = json.loads(python("-m", "hotdice", "schema", cwd=tmp_path))
+    own = [yaml.safe_load(path.read_text()) for path in (STUDY / "games").iterdir()]
+    for rules in (*recorded("built-in-rules").values(), *json.loads(json.dumps(own))):
+        jsonschema.validate(rules, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"name": "Odd", "extends": "pig", "dice": "many"}, schema)
+
+
+def test_snakemake_takes_the_documented_arguments(tmp_path):
+    study = unpack(tmp_path / "study")
+    resources = "--set-resources simulate:runtime=600 win:mem_mb=8000 --set-threads simulate=32"
+    python("-m", "hotdice", "build", study, "--quick", "--", "-n", *resources.split(), cwd=tmp_path)
+    assert not [*tmp_path.glob("results/**/*.parquet"), *tmp_path.glob("results/**/*.duckdb")]
+    # Snakemake ignores the resources of a rule that it lacks, so ask for the rules as well.
+    rules = python("-m", "hotdice", "build", "--full", "--", "--list-rules", cwd=study)
+    assert {"simulate", "win"} <= set(rules.split())
+
+
+def test_serve_shows_the_stored_site(stored, tmp_path):
+    command = [sys.executable, "-m", "hotdice", "serve", "--results", stored, "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            addresses = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in server.stdout)
+            address = next(filter(None, addresses))[0]
+            with build_opener(ProxyHandler({})).open(f"{address}notes.html", timeout=60) as page:
+                assert b"Notes from the table" in page.read()
+        finally:
+            server.kill()
