@@ -11,7 +11,7 @@ from hotdice.study import Study
 from hotdice.workflow.pipeline import _manifest
 from tests.workflow.harness import TINY, copy_study, edit
 
-SUMMARIES = {"database", "pages", "site"}
+SUMMARIES = {"database", "site"}
 
 
 @pytest.fixture
@@ -64,8 +64,8 @@ MOODY = {"simulate.dash-moody", "pair.dash-coin-flip-moody", *SUMMARIES}
         ("games/dash.yaml", "name: Dash", "name: Rush", {"catalog.study", *SUMMARIES}),
         ("games/dash.yaml", "name:", "# a remark\nname:", set()),
         ("published/folklore.yaml", "5/2", "7/2", SUMMARIES),
-        ("pages/notes.qmd", "There are", "We have", {"pages", "site"}),
-        ("study.yaml", "Tiny", "Small", {"pages", "site"}),
+        ("pages/notes.qmd", "There are", "We have", {"site"}),
+        ("study.yaml", "Tiny", "Small", {"site"}),
     ],
 )
 def test_an_edit_reruns_just_what_depends_on_it(study, file, old, new, expected):
@@ -100,7 +100,7 @@ def test_editing_the_scorer_reruns_every_job_of_its_family(study, rerun_by_sourc
     "file", ["src/hotdice/report/charts.py", "reports/templates/_experiment.qmd"]
 )
 def test_editing_a_chart_or_template_reruns_no_job(rerun_by_source, file):
-    assert rerun_by_source(file) == {"pages", "site"}
+    assert rerun_by_source(file) == {"site"}
 
 
 def test_moving_a_study_reruns_nothing(study):

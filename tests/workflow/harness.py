@@ -21,7 +21,7 @@ HOTDICE = [sys.executable, "-P", "-m", "hotdice"]
 BUILD = [*HOTDICE, "build", "--cores", "1"]
 SNAKEMAKE = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
 UNTIL_LOADED = ["--", "--until", "load_database"]
-SUMMARIES = ["load the database, and compare the methods", "write the pages", "render the site"]
+SUMMARIES = ["load the database, and compare the methods", "render the site"]
 
 
 def copy_study(source, parent):
@@ -97,7 +97,7 @@ def published(folder):
 
 def forget(folder, step):
     """Make the next build repeat a step, and those after it."""
-    order = ["database", "pages", "site"]
+    order = ["database", "site"]
     for each in order[order.index(step) :]:
         (stamp,) = folder.glob(f"results/work/stamps/{each}.*")
         stamp.unlink()

@@ -74,7 +74,7 @@ def test_killed_while_rendering(study):
     killed = run(BUILD, study, stand_in_quarto(study, ": > index.html; kill -KILL 0"))
     assert killed.returncode == -signal.SIGKILL
     assert published(study) == before
-    assert steps(succeed(BUILD, study, stand_in_quarto(study))) == SUMMARIES[2:]
+    assert steps(succeed(BUILD, study, stand_in_quarto(study))) == SUMMARIES[1:]
     assert published(study).keys() >= {path for path in before if path.suffix == ".html"}
     assert not leftovers(study)
 

@@ -20,27 +20,11 @@ rule load_database:
         RUN_STEP
 
 
-rule write_pages:
-    """Aggregate with Polars, draw with Altair, and fill in the pages."""
-    input:
-        pipeline.stamp("database"),
-        pipeline.archives,
-    output:
-        touch(pipeline.stamp("pages")),
-    log:
-        str(pipeline.layout.log("write_pages")),
-    threads: 1
-    resources:
-        mem_mb=4000,
-        runtime=30,
-    shell:
-        RUN_STEP
-
-
 rule render_site:
     """Render the pages and printouts with Quarto."""
     input:
-        pipeline.stamp("pages"),
+        pipeline.stamp("database"),
+        pipeline.archives,
     output:
         touch(pipeline.stamp("site")),
     log:

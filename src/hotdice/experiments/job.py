@@ -7,7 +7,6 @@ everything else is found already done.
 import hashlib
 import json
 import re
-import unicodedata
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,6 +17,7 @@ from pydantic import TypeAdapter
 from hotdice.engines import PACKAGES
 from hotdice.errors import BuildError
 from hotdice.files import source_hash
+from hotdice.names import plain_name
 from hotdice.paths import PACKAGE
 from hotdice.rules import Game, Rules
 from hotdice.store.schema import FORMAT, tables
@@ -93,22 +93,11 @@ class Job:
     def name(self) -> str:
         code = _code_of(self.kind, self.rules.get("family"))
         digest = hashlib.sha256(f"{self.spec}{code}".encode()).hexdigest()
-        return f"{self.kind}.{_plain(self.topic)[:80]}.{digest[:12]}"
+        return f"{self.kind}.{plain_name(self.topic)[:80]}.{digest[:12]}"
 
     @classmethod
     def read(cls, path: Path) -> "Job":
         return cls(**json.loads(path.read_bytes()))
-
-
-def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    return "-".join(re.findall(r"[a-z0-9]+", letters)) or "x"
-
-
-def slug(text: str) -> str:
-    """A name that is safe in paths and addresses, and differs for different texts."""
-    plain = _plain(text)[:60]
-    return plain if plain == text else f"{plain}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
 
 
 @cache

@@ -11,7 +11,7 @@ import polars as pl
 from markupsafe import Markup
 
 from hotdice.analysis import distributions, fits, rankings
-from hotdice.experiments.job import slug
+from hotdice.names import slug
 from hotdice.report import charts
 from hotdice.report.tables import html_table
 from hotdice.report.text import as_html, raw_block

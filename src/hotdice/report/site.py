@@ -1,12 +1,11 @@
 """The Quarto project for a study: a page for each game and experiment, and the study's own."""
 
 import json
-import re
 import shutil
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from zipfile import ZipFile
 
 import altair as alt
@@ -15,15 +14,16 @@ import vl_convert
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateSyntaxError
 
 from hotdice import __version__
-from hotdice.engines import PACKAGES
 from hotdice.errors import HotdiceError
-from hotdice.experiments.job import slug
 from hotdice.experiments.plan import BASELINE, Plan
 from hotdice.files import replacing_folder
-from hotdice.paths import HOME
+from hotdice.names import slug
 from hotdice.report import text
 from hotdice.report.charts import strategy_colours
+from hotdice.report.contents import KINDS, list_pages
 from hotdice.report.page import Page
+from hotdice.report.rendering import render_site
+from hotdice.report.sources import DELIMITERS, REPORTS, CellsAsWritten
 from hotdice.rules import json_schema
 from hotdice.store import schema
 from hotdice.store.layout import Layout
@@ -31,23 +31,22 @@ from hotdice.store.reading import Database, Queries
 from hotdice.study import Study
 from hotdice.web import PlayableGame, manifest_script, page_tags
 
-REPORTS = HOME / "reports"
-FIXED_PAGES = ("index", "games", "advisor", "practice", "printouts", "research", "methods")
+
+def build_site(study: Path, layout: Layout, exports: Mapping[str, Path], cores: int) -> None:
+    """Fill the pages, render them and replace the site. `exports` has the advisor's tables."""
+    write_project(study, layout, exports)
+    render_site(layout)
 
 
-class Source(NamedTuple):
-    template: str
-    given: Mapping[str, str] = {}  # the ids of the page's game or experiment
-
-
-def write_project(study: Path, layout: Layout, exports: Mapping[str, str]) -> None:
+def write_project(study: Path, layout: Layout, exports: Mapping[str, Path]) -> None:
     templates = _environment(study / "pages")
     with Database(layout.root).opened() as db, replacing_folder(layout.pages) as project:
-        games = [game for game in _games(db) if game["game"] in exports]
-        own = _own_pages(study / "pages", {game["game"] for game in games})
-        sources = dict(_generated(db, games))
-        extra = {name: _title(path) for name, path in own.items() if name not in sources}
-        sources |= {n: sources.get(n, Source(""))._replace(template=p.name) for n, p in own.items()}
+        games = [game | {"advisor": game["game"] in exports} for game in _games(db)]
+        experiments = db.sql("FROM experiments ORDER BY ALL")["experiment"].to_list()
+        families = {str(game["game"]): str(game["family"]) for game in games}
+        claims = db.sql("FROM claims").height > 0
+        sources = list_pages(study, families, experiments, claims, bool(exports))
+        extra = {name: entry.source.title for name, entry in sources.items() if entry.extra}
         site: dict[str, Any] = {
             "games": games,
             "pages": sources,
@@ -58,7 +57,8 @@ def write_project(study: Path, layout: Layout, exports: Mapping[str, str]) -> No
         site |= {"page_tags": lambda name: text.raw_block(page_tags(name))}
         colours = strategy_colours(db)
         _copy_files(study, project)
-        for name, (template, given) in sources.items():
+        for name, entry in sources.items():
+            template, given = entry.source.path.name, entry.given
             page = Page(name, db, project, colours, **given)
             this = next((game for game in games if game["game"] == given.get("game")), None)
             names = site | page.helpers() | dict(given) | {"this": this, "page": name}
@@ -67,9 +67,7 @@ def write_project(study: Path, layout: Layout, exports: Mapping[str, str]) -> No
         frame = _filled(templates, "frame.html", site)
         (project / "frame.html").write_text(frame, encoding="utf-8")
         _write_settings(project, list(sources))
-        _write_play(
-            db, games, {game: layout.archive(job) for game, job in exports.items()}, project
-        )
+        _write_play(db, exports, project)
 
 
 def _games(db: Queries) -> list[dict[str, Any]]:
@@ -78,9 +76,13 @@ def _games(db: Queries) -> list[dict[str, Any]]:
         | {
             "rules": json.loads(game["rules"]),
             "slug": slug(game["game"]),
-            "kind": PACKAGES[game["family"]],
+            "kind": KINDS[game["family"]],
         }
-        for game in db.sql("FROM games ORDER BY place").to_dicts()
+        for game in db.sql(
+            """FROM games SEMI JOIN (FROM experiment_games WHERE experiment = $id) USING (game)
+               ORDER BY place""",
+            id=BASELINE,
+        ).to_dicts()
     ]
 
 
@@ -95,49 +97,10 @@ def _schema_frames() -> dict[str, pl.DataFrame]:
     }
 
 
-def _generated(db: Queries, games: list[dict[str, Any]]) -> Iterator[tuple[str, Source]]:
-    yield from ((name, Source(f"_{name}.qmd")) for name in FIXED_PAGES)
-    if db.sql("FROM claims").height:
-        yield "claims", Source("_claims.qmd")
-    for game in games:
-        for topic in ("game", "win", "luck", "print-card"):
-            if (REPORTS / "templates" / (template := f"_{topic}-{game['kind']}.qmd")).exists():
-                yield f"{topic}-{game['slug']}", Source(template, {"game": game["game"]})
-    for experiment in db.sql("FROM experiments ORDER BY ALL")["experiment"]:
-        if experiment != BASELINE:
-            yield (
-                f"experiment-{slug(experiment)}",
-                Source("_experiment.qmd", {"experiment": experiment}),
-            )
-
-
-def _own_pages(folder: Path, built: set[str]) -> dict[str, Path]:
-    """A page that says `<# needs: id, id #>` is left out of a build without those games."""
-    pages = {}
-    for path in sorted(folder.glob("*.qmd")):
-        if path.name[0] not in "._#~":
-            needs = re.search(r"<# needs: (.*?) #>", _read(path))
-            if not needs or set(needs[1].split(", ")) <= built:
-                pages[slug(path.stem)] = path
-    return pages
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise HotdiceError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
-
-
-def _title(path: Path) -> str:
-    line = re.search(r"^title:\s*[\"']?(.*?)[\"']?\s*$", _read(path), re.MULTILINE)
-    return line[1] if line and "<<" not in line[1] else path.stem
-
-
 def _environment(own: Path) -> Environment:
-    # Quarto has its own uses for {{ and {#, so templates take angle brackets.
     templates = Environment(
-        *("<%", "%>", "<<", ">>", "<#", "#>"),
+        *DELIMITERS,
+        extensions=[CellsAsWritten],
         loader=FileSystemLoader([own, REPORTS / "templates"], encoding="utf-8-sig"),
         autoescape=True,
         finalize=text.as_markdown,
@@ -191,19 +154,13 @@ def _write_settings(project: Path, pages: list[str]) -> None:
     (project / "_quarto.yml").write_text(settings)
 
 
-def _write_play(
-    db: Queries, games: list[dict[str, Any]], archives: Mapping[str, Path], project: Path
-) -> None:
+def _write_play(db: Queries, archives: Mapping[str, Path], project: Path) -> None:
     playable = []
-    for game in games:
-        with ZipFile(archives[game["game"]]) as archive:
-            archive.extractall(project / "play" / game["slug"])
-        players = db.sql(
-            "SELECT DISTINCT players FROM wins WHERE game = $id ORDER BY 1", id=game["game"]
-        )
-        playable.append(
-            PlayableGame(
-                game["game"], game["slug"], game["name"], game["family"], tuple(players["players"])
-            )
-        )
-    (project / "play" / "games.js").write_text(manifest_script(playable), encoding="utf-8")
+    for game, name, family in db.sql("SELECT game, name, family FROM games ORDER BY place").rows():
+        if game in archives:
+            with ZipFile(archives[game]) as archive:
+                archive.extractall(project / "play" / slug(game))
+            players = db.sql("SELECT DISTINCT players FROM wins WHERE game = $g ORDER BY 1", g=game)
+            playable.append(PlayableGame(game, slug(game), name, family, tuple(players["players"])))
+    if playable:
+        (project / "play" / "games.js").write_text(manifest_script(playable), encoding="utf-8")

@@ -34,7 +34,6 @@ def inspect_results(layout: Layout, manifest: Manifest) -> None:
             shutil.rmtree(leftover, ignore_errors=True) if leftover.is_dir() else leftover.unlink()
     present = {
         "database": sound,
-        "pages": layout.pages.is_dir(),
         "site": layout.front_page.exists(),
     }
     current = {stamp for step, stamp in stamps.items() if present[step]}

@@ -19,7 +19,6 @@ QUIET_SECONDS = 20
 MOST_SHOWN = 4
 TITLES = {
     "load_database": "load the database, and compare the methods",
-    "write_pages": "write the pages",
     "render_site": "render the site",
 }
 

@@ -108,7 +108,6 @@ def _manifest(plan: Plan) -> Manifest:
         exports={job.game_id: name for name, job in jobs.items() if job.kind == "export"},
         stamps={
             "database": f"database.{database}",
-            "pages": f"pages.{pages}",
             "site": f"site.{site}",
         },
     )

@@ -1,0 +1,51 @@
+"""Which pages a site has. The Snakefile asks on every run, so this imports nothing slow."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from hotdice.names import slug
+from hotdice.report.sources import TEMPLATES, Source
+
+BASELINE = "baseline"  # the experiment that every game with pages is in, and that has no page
+KINDS = {"press-your-luck": "press", "keep-and-reroll": "keep"}
+
+
+class Entry(NamedTuple):
+    source: Source
+    given: Mapping[str, str] = {}  # the id of the page's game or experiment
+    extra: bool = False  # whether it is the study's own, and replaces no generated page
+
+
+def site_files(
+    study: Path, games: Mapping[str, str], experiments: Sequence[str], claims: bool, advisor: bool
+) -> list[str]:
+    """The names of the site's HTML and PDF pages. `games` maps ids to families."""
+    pages = list_pages(study, games, experiments, claims, advisor)
+    return [f"{name}.{suffix}" for name, page in pages.items() for suffix in page.source.suffixes]
+
+
+def list_pages(
+    study: Path, games: Mapping[str, str], experiments: Sequence[str], claims: bool, advisor: bool
+) -> dict[str, Entry]:
+    """By name. A syntax error in one of the study's own pages is raised here."""
+    fixed = ["index", "games", "printouts", "research", "methods"]
+    fixed += ["advisor", "practice"] * advisor + ["claims"] * claims
+    pages = {name: Entry(Source(TEMPLATES / f"_{name}.qmd")) for name in fixed}
+    pages |= _game_pages(games)
+    for experiment in sorted(set(experiments) - {BASELINE}):
+        source = Source(TEMPLATES / "_experiment.qmd")
+        pages[f"experiment-{slug(experiment)}"] = Entry(source, {"experiment": experiment})
+    for path in sorted((study / "pages").glob("*.qmd")):
+        source, name = Source(path), slug(path.stem)
+        if path.name[0] not in "._#~" and source.needs <= games.keys():
+            source.check_syntax()
+            pages[name] = pages.get(name, Entry(source, extra=True))._replace(source=source)
+    return pages
+
+
+def _game_pages(games: Mapping[str, str]) -> Iterator[tuple[str, Entry]]:
+    for game, family in games.items():
+        for topic in ("game", "win", "luck", "print-card"):
+            if (template := TEMPLATES / f"_{topic}-{KINDS[family]}.qmd").exists():
+                yield f"{topic}-{slug(game)}", Entry(Source(template), {"game": game})
