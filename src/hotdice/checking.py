@@ -10,6 +10,7 @@ from hotdice.experiments.trials import read_trials
 from hotdice.rules import rules_in_words
 from hotdice.strategies.parameters import label
 from hotdice.strategies.roster import load_file
+from hotdice.strategies.vetting import checked_reach, refuse_unknown_fields
 from hotdice.study import PARTS, Study
 from hotdice.yamlfile import read_document, read_model
 
@@ -19,6 +20,10 @@ def check_file(file: str, study: Path | None) -> tuple[str, list[str]]:
     path = Path(file)
     if path.suffix == ".py":
         return "strategy file", _strategies(path)
+    if path.suffix.lower() == ".qmd":
+        from hotdice.report.site import check_page  # It is slow to import.
+
+        return "page", check_page(path)
     keys = {key.lower() for key in read_document(path).data} if path.is_file() else set()
     folder = path.resolve().parent
     if keys and not study and folder.name in PARTS:
@@ -40,6 +45,9 @@ def check_file(file: str, study: Path | None) -> tuple[str, list[str]]:
 def _strategies(path: Path) -> list[str]:
     if not (found := load_file(path)):
         raise HotdiceError(f"{path}: defines no strategy. Put @strategy(family=...) on a function.")
+    for each in found:
+        refuse_unknown_fields(each)
+        checked_reach(each)
     return [f"{label(s.name, s.defaults)} ({s.family}): {s.description}" for s in found]
 
 

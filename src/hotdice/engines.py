@@ -6,7 +6,7 @@ Both families are packages with the same modules: `table`, `points`, `win`, `eva
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from hotdice.dice import live_faces, spell
 from hotdice.engine.blocks import BLOCK, Run, Simulator, play_blocks
@@ -26,6 +26,7 @@ from hotdice.errors import EndlessError, HotdiceError, InexactError
 from hotdice.rules import Game
 
 PACKAGES = {"press-your-luck": "press", "keep-and-reroll": "keep"}
+Result = TypeVar("Result")
 
 
 class Engine:
@@ -60,10 +61,12 @@ class Engine:
 
     def evaluate_turn(self, policy: Policy, busts: int = 0) -> Distribution:
         self._check_busts(busts)
-        return cast(Distribution, self.part("evaluate").evaluate_turn(self.table, policy, busts))
+        turn: Distribution = self.part("evaluate").evaluate_turn(self.table, policy, busts)
+        return _audited(turn, [policy])
 
     def evaluate_game(self, policies: Sequence[Policy]) -> Shares:
-        return cast(Shares, self.part("evaluate").evaluate_game(self.table, policies))
+        shares: Shares = self.part("evaluate").evaluate_game(self.table, policies)
+        return _audited(shares, policies)
 
     def simulator(self, run: Run) -> Simulator:
         self._check_busts(run.busts)
@@ -79,11 +82,13 @@ class Engine:
         shard: tuple[int, int] = (0, 1),
         progress: Progress | None = None,
     ) -> Tally:
-        return play_blocks(lambda: self.simulator(run), run, cores, shard, progress)
+        tally = play_blocks(lambda: self.simulator(run), run, cores, shard, progress)
+        return _audited(tally, run.policies)
 
     def replay(self, run: Run, first: int, games: int = 1) -> list[Step]:
         """The rolls of some of a run's games, counted from 0, up to the end of their block."""
-        return self.simulator(run).steps(first, min(games, BLOCK - first % BLOCK))
+        steps = self.simulator(run).steps(first, min(games, BLOCK - first % BLOCK))
+        return _audited(steps, run.policies)
 
     def advise(self, position: Position) -> list[Play]:
         rules = self.game.rules
@@ -103,3 +108,9 @@ class Engine:
             raise HotdiceError(f"--busts: {self.game.id} has no bust_streak rule. Leave it out.")
         if streak and not 0 <= busts < streak.busts:
             raise HotdiceError(f"--busts must be from 0 to {streak.busts - 1} in {self.game.id}.")
+
+
+def _audited(result: Result, policies: Sequence[Policy]) -> Result:
+    for policy in policies:
+        policy.audit()
+    return result

@@ -29,7 +29,7 @@ def test_the_contract(family, name, caplog):
         if name not in NEED_A_RIVAL:
             check_a_turn(engine, strategy)
         check_a_game(engine, strategy)
-    assert "cannot compile" not in caplog.text
+    assert "can take many times longer" not in caplog.text
 
 
 def check_a_turn(engine, strategy):

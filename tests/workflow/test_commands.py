@@ -43,6 +43,7 @@ def test_list_shows_the_studys_own_beside_the_built_in():
         ("experiments/grid.yaml", "steady:points=8,rolls=2: 200,000 games each, seed 1"),
         ("experiments/sweep.yaml", "low[dice=3]"),
         ("published/folklore.yaml", "Claims in Folklore: 1"),
+        ("pages/notes.qmd", "valid page"),
     ],
 )
 def test_check_knows_each_kind_of_file_from_any_folder(tmp_path, file, meaning):
@@ -54,3 +55,16 @@ def test_before_a_build_the_message_says_to_build(tmp_path, command):
     refused = cli(tmp_path, *command)
     assert refused.returncode == 2
     assert "Run `hotdice build` first" in last_words(refused)
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("<% if 1 %>", "line 4: Unexpected end of template"),
+        ("<< tabel(1) >>", "line 4: there is no helper 'tabel'. Did you mean 'table'?"),
+        ("<< 1|nmu >>", "line 4: No filter named 'nmu'"),
+    ],
+)
+def test_check_finds_a_mistake_in_a_page(tmp_path, text, problem):
+    (tmp_path / "page.qmd").write_text(f"---\ntitle: Mine\n---\n{text}\n")
+    assert problem in last_words(cli(tmp_path, "check", "page.qmd"))

@@ -3,17 +3,39 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
 if TYPE_CHECKING:
     from hotdice.engine.workers import Progress
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+_json_streams: list[TextIO] = []
+
+
+@contextmanager
+def _diverting_prints() -> Iterator[None]:
+    _json_streams.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _json_streams.pop()
+
+
+def _divert_prints(context: typer.Context, json: bool) -> bool:
+    """With --json, what users' code prints goes to standard error."""
+    if json:
+        context.with_resource(_diverting_prints())
+    return json
+
+
+Json = Annotated[
+    bool, typer.Option("--json", help="Print one JSON object.", callback=_divert_prints)
+]
 Cores = Annotated[int | None, typer.Option(help="Cores to use. [default: all]")]
 StudyOption = Annotated[
     Path | None,
@@ -23,7 +45,7 @@ StudyOption = Annotated[
 
 def print_json(value: Any, **more: object) -> None:
     fields = value if isinstance(value, dict) else asdict(value)
-    print(json.dumps(fields | more, default=str))
+    print(json.dumps(fields | more, default=str), file=(sys.stdout, *_json_streams)[-1])
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text: int = 0) -> None:

@@ -1,13 +1,13 @@
 """Reading memory and calling functions by address, so that kernels take any strategy as data.
 
 A kernel that took strategies as functions would be compiled anew for each. Every strategy,
-compiled or plain, is instead one C function: `double ask(int64 *view, double *parameters)`.
+compiled or plain, is instead a C function.
 """
 
 from typing import Any
 
 from llvmlite import ir
-from numba import typeof, types
+from numba import types
 
 from hotdice.engine.jit import intrinsic
 
@@ -36,34 +36,20 @@ def _writer(kind: Any) -> Any:
     return intrinsic(write)
 
 
-def tuple_reader(example: tuple[int, ...]) -> Any:
-    """Reads tuples of the example's type, a word for each field."""
-    kind = typeof(example)
-
-    def read(_typing: Any, address: Any) -> Any:
-        def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            start = builder.inttoptr(args[0], _WORD.as_pointer())
-            words = [builder.load(builder.gep(start, [_WORD(i)])) for i in range(len(kind))]
-            pairs = zip(words, kind, strict=True)
-            fields = [context.cast(builder, word, types.int64, field) for word, field in pairs]
-            return context.make_tuple(builder, kind, fields)
-
-        return kind(types.int64), emit
-
-    return intrinsic(read)
-
-
 read_float, write_float = _reader(types.float64), _writer(types.float64)
 read_int, write_int = _reader(types.int64), _writer(types.int64)
 
 
 @intrinsic
-def call(_typing: Any, function: Any, view: Any, argument: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        pointer = ir.FunctionType(ir.DoubleType(), [_WORD, _WORD]).as_pointer()
-        return builder.call(builder.inttoptr(args[0], pointer), args[1:])
+def call(_typing: Any, function: Any, words: Any) -> Any:
+    """Call the C function at an address with a tuple of int64s. It returns a double."""
 
-    return types.float64(types.int64, types.int64, types.int64), emit
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        pointer = ir.FunctionType(ir.DoubleType(), [_WORD] * len(words)).as_pointer()
+        given = [builder.extract_value(args[1], index) for index in range(len(words))]
+        return builder.call(builder.inttoptr(args[0], pointer), given)
+
+    return types.float64(types.int64, types.UniTuple(types.int64, len(words))), emit
 
 
 @intrinsic

@@ -11,7 +11,7 @@ Endgame = Literal["own", "sure", "race"]
 
 
 class Compiled(NamedTuple):
-    """Addresses of C functions that give the same answers as a policy's Python ones."""
+    """Addresses of C functions that give the answers of a policy's Python ones, or NaN."""
 
     decide: int
     rate: int
@@ -40,6 +40,7 @@ class Policy:
     # A solver answers for a whole turn at once, in place of `decide` and `rate`.
     plan: Callable[[Ints, int], Floats] | None = None
     blame: Callable[[Any, Any, str], Exception] | None = None  # words for an illegal move
+    audit: Callable[[], None] = lambda: None  # raises if the answers so far were not steady
 
     def refuse_if_inexact(self) -> None:
         if self.mind:

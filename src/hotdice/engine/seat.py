@@ -6,7 +6,7 @@ of a table.
 """
 
 import ctypes
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,13 +19,14 @@ from hotdice.engine.policy import Policy
 
 MEMO_BYTES = 1 << 29
 _PROBES = 8
-_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_int64)
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64)
 
 SEAT = np.dtype(
     [
         (name, np.int64)
         for name in (
-            *("decide", "rate", "prepare", "parameters"),  # addresses; 0 where there is none
+            *("decide", "rate", "prepare"),  # addresses of Python; 0 where there is none
+            *("compiled_decide", "compiled_rate", "parameters"),  # the same, of machine code
             *("memo", "tags", "strides"),  # addresses
             *("slots", "cells", "width", "endgame", "keyed", "counts_rolls", "learns"),
         )
@@ -57,26 +58,30 @@ class Seat:
             self.policy.mind.seed(words)
             self._game = -1
 
-    def explain(self) -> BaseException:
-        """Why this seat gave no answer."""
-        return self.failure or NoAnswerError()
-
     def _point(self, field: str, array: Any) -> None:
         self._alive.append(array)
         self.record[field] = array.ctypes.data
 
     def _offer(self, field: str, answer: Callable[[int], float]) -> None:
-        def guarded(_view: int, argument: int) -> float:
+        # A function could meet Ctrl-C before its `try`, and C would take the wreck for an answer.
+        # A generator wakes inside it.
+        def answers() -> Generator[float, int, None]:
             try:
-                if self.policy.mind and self._game != self.view[self._game_field]:
-                    self._game = self.view[self._game_field]
-                    self.policy.mind.forget()
-                return answer(argument)
+                argument = yield np.nan
+                while True:
+                    if self.policy.mind and self._game != self.view[self._game_field]:
+                        self._game = self.view[self._game_field]
+                        self.policy.mind.forget()
+                    argument = yield answer(argument)
+            except GeneratorExit:
+                raise
             except BaseException as failure:  # C cannot carry it; `asking` raises it again.
                 self.failure = failure
-                return np.nan
+            while True:
+                yield np.nan
 
-        callback = _CALLBACK(guarded)
+        next(waiting := answers())
+        callback = _CALLBACK(waiting.send)
         self._alive.append(callback)
         self.record[field] = ctypes.cast(callback, ctypes.c_void_p).value
 
@@ -92,19 +97,17 @@ class Seat:
 
 
 @contextmanager
-def asking(seats: Sequence[Seat], seat_field: int) -> Iterator[None]:
+def asking(seats: Sequence[Seat]) -> Iterator[None]:
     """Turns a kernel's bare complaint into the failing policy's own error."""
     try:
         yield
-    except NoAnswerError:
-        failed = [seat for seat in seats if seat.failure]
-        culprit = failed[0] if failed else seats[seats[0].view[seat_field] % len(seats)]
-        raise culprit.explain() from None
+    except NoAnswerError as complaint:
+        raise next((seat.failure for seat in seats if seat.failure), complaint) from None
 
 
 @inline
-def ask(function: int, view: Ints, argument: int) -> float:
-    answer: float = call(function, np.int64(view.ctypes.data), argument)
+def ask(function: int, argument: int) -> float:
+    answer: float = call(function, (argument,))
     if answer != answer:
         raise NoAnswerError
     return answer
@@ -132,7 +135,7 @@ def recall(seat: Any, view: Ints) -> int:
     memo: int = seat.memo + 8 * slot * seat.cells
     if read_int(seat.tags, slot) != key:
         if seat.prepare:
-            ask(seat.prepare, view, slot)
+            ask(seat.prepare, slot)
         else:
             for cell in range(seat.cells):
                 write_float(memo, cell, np.nan)

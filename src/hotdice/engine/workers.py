@@ -1,13 +1,16 @@
 """Threads for kernels, which release the GIL."""
 
+import ctypes
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
+from threading import Lock, get_ident
 from typing import TypeVar
 
 T = TypeVar("T")
 Progress = Callable[[float], None]  # told the fraction that is done
+_raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
 
 
 @cache
@@ -22,10 +25,29 @@ def available_cores() -> int:
 
 def run_together(work: Callable[[T], object], shares: Sequence[T]) -> None:
     """Do each share in a thread of its own, the first in this one."""
-    others = [_pool(os.getpid()).submit(work, share) for share in shares[1:]]
+    working, lock = set[int](), Lock()
+
+    def do(share: T) -> None:
+        try:
+            working.add(get_ident())
+            work(share)
+        finally:
+            with lock:
+                working.discard(get_ident())
+
+    others = [_pool(os.getpid()).submit(do, share) for share in shares[1:]]
     try:
-        work(shares[0])
-    finally:
+        try:
+            work(shares[0])
+        except Exception:
+            wait(others)
+            raise
         wait(others)
+    except KeyboardInterrupt:
+        # Only the main thread hears Ctrl-C, and a strategy may be looping in the others.
+        with lock:
+            for thread in list(working):
+                _raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt))
+        raise
     for other in others:
         other.result()

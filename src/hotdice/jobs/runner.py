@@ -16,6 +16,7 @@ def run_job(name: str, study: Path, layout: Layout, cores: int) -> None:
     job.require_sources(roster)
     task = Task(job, roster, cores, layout.archive(name))
     findings = import_module(f"hotdice.jobs.{job.kind}").run(task)
+    task.audit()
     shared = {
         "game": job.game_id,
         "experiment": job.experiment,

@@ -40,6 +40,10 @@ class Task:
             policies.append(self._policies[key])
         return policies
 
+    def audit(self) -> None:
+        for policy in self._policies.values():
+            policy.audit()
+
     def progress(self, done: float) -> None:
         if monotonic() - self._last_report > _QUIET_SECONDS:
             self._last_report = monotonic()

@@ -1,6 +1,5 @@
 """How a keep-and-reroll policy is asked, by the evaluator and the simulator alike."""
 
-from random import Random
 from typing import Any
 
 from hotdice.engine.jit import Ints
@@ -9,8 +8,8 @@ from hotdice.engine.seat import Seat, context_strides
 from hotdice.keep.table import Table
 from hotdice.views import Hand
 
-FIELDS = ("node", "roll_number", "rolls", "to_beat", "tied", "to_come", "board", "game", "seat")
-NODE, ROLL, ROLLS, TO_BEAT, TIED, TO_COME, BOARD, GAME, SEAT = range(len(FIELDS))
+FIELDS = ("node", "roll_number", "rolls", "to_beat", "tied", "to_come", "board", "game")
+NODE, ROLL, ROLLS, TO_BEAT, TIED, TO_COME, BOARD, GAME = range(len(FIELDS))
 NOBODY = -1  # as the rank to beat
 _RIVALS = frozenset(FIELDS[TO_BEAT:GAME])
 
@@ -60,17 +59,3 @@ class Player(Seat):
         assert self.policy.plan
         self.memo[slot] = self.policy.plan(self.view, 0)
         return 0.0
-
-
-def sample_views(table: Table, players: int) -> list[Hand]:
-    """Plausible hands, on which to check that a strategy always gives the same answer."""
-    chance, hands = Random(0), []
-    for _ in range(40):
-        node = chance.randint(len(table.scores), table.start)
-        dice, points = int(table.menu.node_dice[node]), int(table.menu.node_points[node])
-        to_come = chance.randrange(players)
-        rank = NOBODY if to_come == players - 1 else chance.randrange(len(table.scores))
-        blank = blank_hand(table, players, rank, False, to_come)
-        rolls = 1 + (dice < table.rules.dice)
-        hands.append(_hand(table, blank, chance.choice(table.rolls_of(dice)), points, rolls))
-    return hands

@@ -65,7 +65,7 @@ class Simulator(blocks.Simulator):
 
     def play(self, keys: Any, games: int, trace_from: int, trace: Ints) -> int:
         table, limit = self.table, self.run.turn_limit or turn_limit(self.table)
-        with asking(self.seats, at.SEAT):
+        with asking(self.seats):
             return _play(
                 *(table.menu, _sampler(table), self.larger, self.records, self.view),
                 *(self.ahead, self.standing, limit, keys),
@@ -85,7 +85,7 @@ def _choose(menu: Menu, seat: Any, memo: int, view: Ints, node: int, roll: int) 
     option = read_float(memo, cell) if seat.cells else np.nan
     if option != option:
         view[at.NODE], view[at.ROLL] = node, roll
-        option = ask(seat.decide, view, 0)
+        option = ask(seat.decide, 0)
         if seat.cells:
             write_float(memo, cell, option)
     return int(option)
@@ -134,7 +134,7 @@ def _play(
                 if seldom(end == UNKNOWN or game >= trace_from):
                     view[at.TO_BEAT], view[at.TIED], view[at.BOARD] = best, tied, board
                     view[at.TO_COME], view[at.GAME] = players - 1 - place, game
-                    view[at.SEAT], counter = mover, turn_counter(keys[mover], round_)
+                    counter = turn_counter(keys[mover], round_)
                     log = (trace, traced, game >= trace_from, (game, turns, mover))
                     end, traced = _turn(menu, sampler, seats[mover], view, ahead, counter, log)
                 rank, turns = unpack(end)[0], turns + 1

@@ -7,12 +7,11 @@ import numpy as np
 
 from hotdice.engine.cache import cached
 from hotdice.engine.jit import Floats, Ints, inline, kernel
-from hotdice.engine.native import call
 from hotdice.engine.policy import Policy
 from hotdice.engine.seat import asking, context_key, context_strides
 from hotdice.errors import TooLargeError, amount
 from hotdice.press import view as at
-from hotdice.press.player import seat_players, varying_context
+from hotdice.press.player import compiled_answer, seat_players, varying_context
 from hotdice.press.race import Race, refuse_penalties
 from hotdice.press.sweep import rare_points
 from hotdice.press.table import Menu, Terms
@@ -22,6 +21,7 @@ TAIL = 1e-13  # the chance of a turn too long to follow
 RARE_LEAD = 3e-6
 MAX_ENTRIES = 200_000_000
 MAX_POSITIONS = 20_000_000
+TURNS_A_CALL = 256  # Ctrl-C is heard only between calls of a kernel.
 
 
 @dataclass(frozen=True)
@@ -114,11 +114,12 @@ class Follower:
                 f"exact evaluation takes {MAX_ENTRIES:,} in all. Lower the target, or simulate."
             )
         banks, span, first = np.zeros((count, width)), np.zeros((count, 2), np.int64), 0
-        with asking(self.players, at.SEAT):
+        with asking(self.players):
             for chasers, numbers in turns.items():
-                out = banks[first:], span[first:]
-                _follow_all(self.menu, *self.setting, chasers, numbers, self.course, *out)
-                first += len(numbers)
+                for some in np.split(numbers, range(TURNS_A_CALL, len(numbers), TURNS_A_CALL)):
+                    out = banks[first:], span[first:]
+                    _follow_all(self.menu, *self.setting, chasers, some, self.course, *out)
+                    first += len(some)
         return banks, span
 
 
@@ -155,18 +156,19 @@ def _context_keys(
         if view[at.HOLD] >= view[at.STOP] and not seats[0].rate:
             keys[index] = view[at.HOLD]  # The policy is never asked.
         elif seats[0].parameters and seats[0].keyed and not seats[0].counts_rolls:
-            keys[index] = _answers_key(menu, seats[0], view, terms.unit, overrun)
+            key = _answers_key(menu, seats[0], view, terms.unit, overrun)
+            keys[index] = key or context_key(strides, view)
         else:
             keys[index] = context_key(strides, view)
 
 
 @inline
 def _answers_key(menu: Menu, seat: Any, view: Ints, unit: int, overrun: int) -> int:
-    """A hash of all that a compiled policy would answer in this turn.
+    """A hash of all that a compiled policy would answer in this turn; 0 if it gives up on any.
 
     Asking costs a small part of following, and different scores often get the same answers.
     """
-    key, address = 0, np.int64(view.ctypes.data)
+    key = 0
     for field in (at.FLOOR, at.HOLD, at.STOP, at.WON):
         key = _mixed(key, view[field])
     for t in range(1, min(seat.width, max(view[at.STOP], view[at.HOLD]) + overrun)):
@@ -178,12 +180,15 @@ def _answers_key(menu: Menu, seat: Any, view: Ints, unit: int, overrun: int) -> 
             )
             for can_bank in range(overrun < at.NEVER and t >= view[at.FLOOR], 2):
                 view[at.CAN_BANK] = can_bank
-                rating = call(seat.rate, address, seat.parameters) if seat.rate else 0.0
+                rating = compiled_answer(seat, view, False) if seat.rate else 0.0
+                if rating != rating:
+                    return 0
                 key = _mixed(key, np.float64(rating).view(np.int64))
             if view[at.HOLD] <= t < view[at.STOP]:
-                key = _mixed(
-                    key, np.float64(call(seat.decide, address, seat.parameters)).view(np.int64)
-                )
+                decision = compiled_answer(seat, view, True)
+                if decision != decision:
+                    return 0
+                key = _mixed(key, np.float64(decision).view(np.int64))
     return key
 
 

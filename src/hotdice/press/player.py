@@ -1,20 +1,18 @@
 """How a press-your-luck policy is asked, by the evaluator and the simulator alike."""
 
 from collections.abc import Sequence
-from random import Random
 from typing import Any
 
 import numpy as np
 
 from hotdice.engine.jit import Ints, inline
-from hotdice.engine.native import item, read_float, write_float
+from hotdice.engine.native import call, item, read_float, seldom, write_float
 from hotdice.engine.policy import Policy
 from hotdice.engine.seat import Seat, ask, context_strides
 from hotdice.press import view as at
 from hotdice.press.sweep import BANKS
 from hotdice.press.table import Menu, Table
 from hotdice.press.view import CAN_BANK, DICE, ENDGAMES, FIELDS, HOT, POINTS, STATE, as_turn
-from hotdice.views import Turn
 
 # A memo has a cell for each value of these; anything else that a policy reads is its context.
 WITHIN_TURN = frozenset({"points", "dice", "hot", "can_bank"})
@@ -39,12 +37,11 @@ class Player(Seat):
         # Tabulating is quicker than compiling, if there is one context and there are few states.
         compiled = policy.compile() if context or len(table.states) > 16 else None
         if compiled:
-            self.record["decide"], self.record["rate"] = compiled.decide, compiled.rate
-            self._point("parameters", compiled.parameters)
-        else:
-            self._offer("decide", lambda _: self._answer(BANKS))
-            if policy.rate or policy.plan:
-                self._offer("rate", lambda _: self._answer(self.view[CAN_BANK]))
+            self.record["compiled_decide"], self.record["compiled_rate"], parameters = compiled
+            self._point("parameters", parameters)
+        self._offer("decide", lambda _: self._answer(BANKS))
+        if policy.rate or policy.plan:
+            self._offer("rate", lambda _: self._answer(self.view[CAN_BANK]))
         if policy.plan:
             self._offer("prepare", self._prepare)
         # A simulated turn seldom meets its context again, so there a compiled call is quicker.
@@ -66,19 +63,6 @@ class Player(Seat):
         self.memo[slot] = self.policy.plan(self.view, self.width)[: self.width].ravel()
         return 0.0
 
-    def explain(self) -> BaseException:
-        """Compiled code loses the exception, so plain Python is asked the same question."""
-        if self.failure:
-            return self.failure
-        assert self.policy.blame
-        turn = as_turn(self.view)
-        try:
-            for function in filter(None, (self.policy.rate, self.policy.decide)):
-                function(turn)
-        except Exception as failure:
-            return failure
-        return self.policy.blame(turn, None, "it fails when compiled, though not in plain Python")
-
 
 def seat_players(
     table: Table, policies: Sequence[Policy], view: Ints, width: int, exact: bool
@@ -92,6 +76,14 @@ def seat_players(
 
 
 @inline
+def compiled_answer(seat: Any, view: Ints, decides: bool) -> float:
+    """NaN where only Python can tell."""
+    function = seat.compiled_decide if decides else seat.compiled_rate
+    answer: float = call(function, (np.int64(view.ctypes.data), seat.parameters))
+    return answer
+
+
+@inline
 def _consult(
     menu: Menu, seat: Any, memo: int, view: Ints, unit: int, t: int, state: int, column: int
 ) -> float:
@@ -102,7 +94,9 @@ def _consult(
             return known
     view[POINTS], view[STATE], view[CAN_BANK] = t * unit, state, column > 0
     view[DICE], view[HOT] = item(menu.dice, state), item(menu.hot, state)
-    answer = ask(seat.decide if column == BANKS else seat.rate, view, seat.parameters)
+    answer = compiled_answer(seat, view, column == BANKS) if seat.parameters else np.nan
+    if seldom(answer != answer):
+        answer = ask(seat.decide if column == BANKS else seat.rate, 0)
     if t < seat.width:
         write_float(memo, cell, answer)
     return answer
@@ -141,21 +135,3 @@ def would_bank(menu: Menu, seat: Any, memo: int, view: Ints, unit: int, t: int, 
     if t < view[at.HOLD]:
         return False
     return t >= view[at.STOP] or _consult(menu, seat, memo, view, unit, t, state, BANKS) != 0
-
-
-def sample_views(table: Table, players: int) -> list[Turn]:
-    """Plausible turns, on which to check that a strategy always gives the same answer."""
-    terms, chance = table.terms, Random(0)
-    turns = []
-    for _ in range(200):
-        dice, hot = chance.choice(table.states)
-        # Some turns are very long, for it is there that machine integers overflow.
-        rolls = chance.randint(1, chance.choice([2, 4, 12, 150]))
-        points = chance.randint(1, rolls * table.largest_roll)
-        score, rival = (chance.randrange(terms.target) * (players > 1) for _ in range(2))
-        last = players > 1 and terms.last_turn_ending and chance.random() < 0.1
-        scores = score * terms.unit, (rival + last * terms.target) * terms.unit, terms.shown_target
-        busts, to_come = chance.randrange(terms.streak), last and chance.randrange(players - 1)
-        others = (*scores, players, busts, chance.random() < 0.8, last, int(to_come))
-        turns.append(Turn(points * terms.unit, dice, rolls, hot, *others))
-    return turns

@@ -65,7 +65,7 @@ class Simulator(blocks.Simulator):
         means = table.rolls, table.terms, _sampler(table), self.records, self.view, self.ahead
         game = int(self.near), self.standing, int(self.run.busts), int(self.limit), keys
         arguments = (*means, *game, outcomes, lengths, trace_from, trace)
-        with asking(self.seats, at.SEAT):
+        with asking(self.seats):
             return _play(*arguments)
 
     def step(self, row: list[int]) -> Step:

@@ -12,7 +12,7 @@ from hotdice.engine.seat import asking, recall
 from hotdice.press.player import banks, choose, seat_players, would_bank
 from hotdice.press.sweep import rare_points, refuse_long_turns
 from hotdice.press.table import Menu, Table, Terms
-from hotdice.press.view import BUSTS, HOLD, NOT_LAST, ROLLS, SEAT, STOP, begin_turn, new_view
+from hotdice.press.view import BUSTS, HOLD, NOT_LAST, ROLLS, STOP, begin_turn, new_view
 
 CAP_CHANCE = 1e-15
 _DECIDING = 2
@@ -138,7 +138,7 @@ def lone_course(
     course, view = new_course(table, cap, negligible, best), new_view(table.terms, 1)
     view[BUSTS] = busts
     players, seats = seat_players(table, [policy], view, cap, exact=True)
-    with asking(players, SEAT):
+    with asking(players):
         _follow_lone(menu, table.terms, seats, view, np.zeros(1, np.int64), course)
     return course
 

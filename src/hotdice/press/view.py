@@ -8,13 +8,13 @@ from hotdice.views import Turn
 
 FIELDS = (
     *Turn._fields,
-    *("state", "game", "seat"),
+    *("state", "game"),
     *("floor", "hold", "stop", "won"),  # turn points in units: see `begin_turn`
     *("situation0", "situation1", "situation2"),  # see `note_situation`
 )
 POINTS, DICE, ROLLS, HOT, SCORE, BEST_RIVAL, TARGET, PLAYERS, BUSTS = range(9)
 CAN_BANK, LAST_TURN, TO_COME = range(9, 12)
-STATE, GAME, SEAT, FLOOR, HOLD, STOP, WON, SITUATION = range(12, 20)
+STATE, GAME, FLOOR, HOLD, STOP, WON, SITUATION = range(12, 19)
 
 OWN, SURE, RACE = range(3)
 ENDGAMES = {"own": OWN, "sure": SURE, "race": RACE}
@@ -57,7 +57,7 @@ def begin_turn(
         stop = goal if certain or endgame == RACE else NEVER
         won = goal if certain else NEVER
     view[SCORE], view[BEST_RIVAL] = score * terms.unit, best * terms.unit
-    view[LAST_TURN], view[TO_COME], view[SEAT] = to_come != NOT_LAST, max(0, to_come), seat
+    view[LAST_TURN], view[TO_COME] = to_come != NOT_LAST, max(0, to_come)
     view[FLOOR], view[HOLD], view[STOP], view[WON] = floor, hold, stop, won
 
 

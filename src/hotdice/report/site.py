@@ -9,12 +9,21 @@ from typing import Any
 from zipfile import ZipFile
 
 import altair as alt
+import duckdb
 import polars as pl
 import vl_convert
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import (
+    Environment,
+    FileSystemLoader,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+    meta,
+    nodes,
+)
 
 from hotdice import __version__
-from hotdice.errors import HotdiceError
+from hotdice.errors import HotdiceError, suggestion
 from hotdice.experiments.plan import BASELINE, Plan
 from hotdice.files import replacing_folder
 from hotdice.names import slug
@@ -23,7 +32,7 @@ from hotdice.report.charts import strategy_colours
 from hotdice.report.contents import KINDS, list_pages
 from hotdice.report.page import Page
 from hotdice.report.rendering import render_site
-from hotdice.report.sources import DELIMITERS, REPORTS, CellsAsWritten
+from hotdice.report.sources import DELIMITERS, REPORTS, CellsAsWritten, Source
 from hotdice.rules import json_schema
 from hotdice.store import schema
 from hotdice.store.layout import Layout
@@ -68,6 +77,29 @@ def write_project(study: Path, layout: Layout, exports: Mapping[str, Path]) -> N
         (project / "frame.html").write_text(frame, encoding="utf-8")
         _write_settings(project, list(sources))
         _write_play(db, exports, project)
+
+
+def check_page(path: Path) -> list[str]:
+    """Its template's syntax, the helpers and filters that it names, and the pages it builds on."""
+    if not path.is_file():
+        raise HotdiceError(f"{path}: no such file. Check the path.")
+    templates = _environment(path.parent)
+    try:
+        tree = templates.parse(Source(path).text, filename=str(path))
+        unknown = meta.find_undeclared_variables(tree)
+        for name in filter(None, meta.find_referenced_templates(tree)):
+            templates.get_template(name)
+    except TemplateSyntaxError as error:
+        raise HotdiceError(f"{path}, line {error.lineno}: {error.message}") from None
+    except TemplateNotFound as error:
+        raise HotdiceError(f"{path}: there is no page {error.name} to build on.") from None
+    helpers = Page(path.stem, Queries(duckdb.connect()), path.parent, {}).helpers()
+    for call in tree.find_all(nodes.Call):
+        name = getattr(call.node, "name", "")
+        if name in unknown and name not in (*helpers, "page_tags", "super", "caller"):
+            problem = f"there is no helper '{name}'. {suggestion(name, helpers)}"
+            raise HotdiceError(f"{path}, line {call.lineno}: {problem}")
+    return [f"Its title is {Source(path).title}. Its queries are run when the study is built."]
 
 
 def _games(db: Queries) -> list[dict[str, Any]]:

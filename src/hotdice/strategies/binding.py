@@ -1,11 +1,13 @@
 """From a named strategy to a policy that an engine can play, with its mistakes put in words."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
-from numbers import Real
+from numbers import Integral, Real
 from random import Random
+from threading import RLock
 from typing import Any, cast
 
 import numpy as np
@@ -14,10 +16,16 @@ from hotdice.engine.policy import Compiled, Mind, Policy
 from hotdice.engines import Engine
 from hotdice.errors import HotdiceError
 from hotdice.strategies import inspection
-from hotdice.strategies.compiling import compile_strategy
-from hotdice.strategies.definition import parameter_names
+from hotdice.strategies.audit import Asked, Audit, UnsteadyError
+from hotdice.strategies.compiling import UnsupportedError, compile_strategy
+from hotdice.strategies.definition import VIEWS, parameter_names
 from hotdice.strategies.roster import Entry
-from hotdice.views import Turn
+from hotdice.strategies.vetting import checked_reach, neighbours_of, undeclared_chance
+from hotdice.views import Hand
+
+DECIDE, RATE = range(2)  # a strategy's functions
+_SLOWER = "The results are the same, but can take many times longer."
+_ASKING = RLock()  # An audit sets a strategy's state back, which no other thread may see.
 
 notes = logging.getLogger("hotdice")
 
@@ -41,8 +49,7 @@ def bind(engine: Engine, entry: Entry, players: int) -> Policy:
         raise HotdiceError(f"{strategy.name} does not play {family} games.")
     if not strategy.function:
         return replace(_solver_policy(engine, entry, players), label=entry.label)
-    samples = engine.part("player").sample_views(engine.table, players)
-    return _Bound(entry, samples).policy()
+    return _Bound(entry).policy()
 
 
 def _solver_policy(engine: Engine, entry: Entry, players: int) -> Policy:
@@ -71,61 +78,75 @@ class _Mind(Mind):
 
 
 class _Bound:
-    def __init__(self, entry: Entry, samples: Sequence[Any]) -> None:
-        self.entry, self.strategy, self.samples = entry, entry.strategy, samples
+    def __init__(self, entry: Entry) -> None:
+        self.entry, self.strategy = entry, entry.strategy
         self.mind = _Mind() if self.strategy.simulated_only else None
         supplied = entry.values | (vars(self.mind) if self.mind else {})
         self.plain = [
             partial(function, **{name: supplied[name] for name in parameter_names(function)})
             for function in self.strategy.functions
         ]
+        reach = checked_reach(self.strategy)
+        self.neighbours = neighbours_of(self.strategy) if reach.imports else nullcontext()
+        self.audit = Audit(reach.places, self._ask)
+        self.compiled = False
+        self.note = cache(lambda words: notes.info(f"{entry.label} {words}"))  # once each
 
     def policy(self) -> Policy:
-        self._refuse_hidden_chance()
         if self.mind:
-            notes.info(
-                f"{self.entry.label} is random or remembers, so it runs as plain Python, "
-                "which is many times slower."
+            self.note(
+                "is random or remembers, so it runs as plain Python, which is many times slower."
             )
-        fields = type(self.samples[0])._fields
+        fields = VIEWS[self.strategy.family]._fields
         return Policy(
             label=self.entry.label,
             reads=frozenset().union(
                 *(inspection.fields_read(function, fields) for function in self.strategy.functions)
             ),
-            decide=self._decide,
-            rate=self._rate if self.strategy.rate else None,
+            decide=partial(self._answer, DECIDE),
+            rate=partial(self._answer, RATE) if self.strategy.rate else None,
             endgame=self.strategy.endgame,
             mind=self.mind,
             compile=cache(self._compile),
             blame=self._blame,
+            audit=self._audit,
         )
+
+    def _answer(self, which: int, view: Any) -> Any:
+        with _ASKING:
+            answer = self._ask(which, view)
+            if self.compiled:
+                self.note(
+                    "runs as plain Python where its numbers grow too large for machine code, or "
+                    f"its loops too long. {_SLOWER}"
+                )
+            if not self.mind:
+                try:
+                    self.audit.record(Asked(which, view, answer))
+                except UnsteadyError as error:
+                    raise self._unsteady(error.asked) from None
+        return answer
 
     def _ask(self, which: int, view: Any) -> Any:
         try:
-            return self.plain[which](view)
+            with self.neighbours:
+                answer = self.plain[which](view)
+                if type(view) is Hand and isinstance(answer, Iterable):
+                    answer = list(answer)
         except (Exception, SystemExit) as error:
             place = inspection.place_of_error(self.strategy.functions[which], error)
             raise HotdiceError(
                 f"strategy {self.entry.label} ({place}) raised {type(error).__name__}: {error}, "
                 f"and so made no move, at {view}."
             ) from None
+        if advice := _fault_in(answer, which, view):
+            raise self._blame(view, answer, advice, which)
+        return answer
 
-    def _decide(self, view: Any) -> Any:
-        move = self._ask(0, view)
-        if isinstance(view, Turn) and not isinstance(move, bool | np.bool_):
-            raise self._blame(view, move, "return True to bank or False to roll")
-        return move
-
-    def _rate(self, view: Any) -> Any:
-        rating = self._ask(1, view)
-        if not isinstance(rating, Real | np.bool_) or rating != rating:
-            raise self._blame(view, rating, "rate must return a number", which=1)
-        return rating
-
-    def _blame(self, view: Any, move: Any, advice: str, which: int = 0) -> Exception:
-        function = self.strategy.functions[which]
-        place = inspection.place_of_return(function, partial(self.plain[which], view))
+    def _blame(self, view: Any, move: Any, advice: str, which: int = DECIDE) -> Exception:
+        with self.neighbours:
+            ask_again = partial(self.plain[which], view)
+            place = inspection.place_of_return(self.strategy.functions[which], ask_again)
         return HotdiceError(
             f"strategy {self.entry.label} ({place}) made the illegal move {move!r:.80} at {view}: "
             f"{advice}."
@@ -134,31 +155,40 @@ class _Bound:
     def _compile(self) -> Compiled | None:
         if self.mind:
             return None
-        compiled = compile_strategy(self.strategy, self.entry.values, self.plain, self.samples)
-        if not compiled:
-            notes.info(
-                f"Numba cannot compile {self.entry.label} faithfully, so it runs as plain "
-                "Python. The results are the same, but can take many times longer."
-            )
+        try:
+            compiled = compile_strategy(self.strategy, self.entry.values)
+        except UnsupportedError as error:
+            what = f"{error} ({error.place})" if error.place else error
+            self.note(f"runs as plain Python, since hotdice does not compile {what}. {_SLOWER}")
+            return None
+        self.compiled = True
         return compiled
 
-    def _refuse_hidden_chance(self) -> None:
-        """Answers are tabulated, so chance or memory that is not declared would be frozen."""
-        for function, plain in zip(self.strategy.functions, self.plain, strict=True):
-            if inspection.draws_unseeded(function) or not (self.mind or self._steady(plain)):
-                raise HotdiceError(
-                    f"strategy {self.entry.label} ({inspection.place_of_return(function, int)}) "
-                    "draws random numbers or keeps state of its own. Add a parameter `rng` for a "
-                    "seeded random.Random, or `memory` for a dict that lasts one game."
-                )
+    def _audit(self) -> None:
+        try:
+            with _ASKING:
+                self.audit.check()
+        except UnsteadyError as error:
+            raise self._unsteady(error.asked) from None
+        if self.audit.restless:
+            self.note(
+                "changes its own variables each time that it is asked. Its answers stayed the "
+                "same when asked again, and the results assume that they always do. If its play "
+                "depends on those variables, use `memory`."
+            )
 
-    def _steady(self, plain: Callable[[Any], Any]) -> bool:
-        def answer(view: Any) -> object:
-            try:
-                move = plain(view)
-                return sorted(move) if hasattr(move, "__iter__") else move == move and move
-            except (Exception, SystemExit) as error:
-                return type(error)
+    def _unsteady(self, asked: Asked) -> HotdiceError:
+        return undeclared_chance(self.strategy, asked.which, f"it is not steady at {asked.view}")
 
-        first = [(view, answer(view)) for view in self.samples]
-        return all(answer(view) == move for view, move in Random(0).sample(first, len(first)))
+
+def _fault_in(answer: object, which: int, view: object) -> str:
+    """What is wrong with an answer, whatever the rules."""
+    if type(view) is Hand:
+        return ""
+    if which == DECIDE:
+        return "" if isinstance(answer, bool | np.bool_) else "return True to bank or False to roll"
+    if not isinstance(answer, Real | np.bool_) or answer != answer:
+        return "rate must return a number"
+    if isinstance(answer, Integral) and abs(int(answer)) > 2**53:
+        return "ratings are compared as floats, so a whole number must be within ±2**53"
+    return ""

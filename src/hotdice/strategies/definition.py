@@ -8,9 +8,11 @@ from typing import Any, Literal
 
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.strategies.parameters import Value, check_default
+from hotdice.views import Hand, Turn
 
 Family = Literal["press-your-luck", "keep-and-reroll"]
-FAMILIES = ("press-your-luck", "keep-and-reroll")
+VIEWS: dict[str, type[Turn] | type[Hand]] = {"press-your-luck": Turn, "keep-and-reroll": Hand}
+FAMILIES = tuple(VIEWS)
 ENDGAMES = ("sure", "race", "own")
 SUPPLIED = ("rng", "memory")  # parameters that hotdice fills in
 

@@ -1,141 +1,81 @@
 """What a strategy's code reads, and where in it things went wrong."""
 
 import ast
-import dis
 import inspect
 import sys
-import sysconfig
-import textwrap
 import traceback
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType
-from typing import Any
+from types import FrameType, FunctionType
+from typing import Any, NamedTuple
 
 from hotdice.strategies.definition import Strategy
+from hotdice.strategies.source import Function, codes, definition_of, instructions, outer_value
 
-Function = Callable[..., Any]
-_PRYING = frozenset({"locals", "vars", "eval", "exec"})
+_PRYING = frozenset({"locals", "vars", "eval", "exec", "f_locals"})
 
 
-@cache
+class Use(NamedTuple):
+    """A use of the view: as `view.attribute`, or with None in a way that cannot be followed."""
+
+    attribute: str | None
+    place: str = ""
+
+
 def fields_read(function: Function, fields: Collection[str]) -> frozenset[str]:
-    """The fields named as `view.field`, here or in helpers that are handed the view.
-
-    If the view is used in any other way, all of them.
-    """
-    everything = frozenset(fields)
-    try:
-        read = _attributes_read(function, 0, everything, ())
-    except (_OpaqueError, AttributeError, IndexError, OSError, SyntaxError, TypeError, ValueError):
-        return everything
-    return read if read <= everything else everything
+    """The fields named as `view.field`. If the view is used in any other way, all of them."""
+    read = frozenset(str(use.attribute) for use in uses_of_view(function))
+    return read if read <= set(fields) else frozenset(fields)
 
 
-class _OpaqueError(Exception):
-    """There is no telling what the code does with the view."""
+def uses_of_view(
+    function: Function, position: int = 0, callers: tuple[Function, ...] = ()
+) -> Iterator[Use]:
+    """Those in the function, and in the helpers that it hands the view to."""
+    code = getattr(function, "__code__", None)
+    if type(function) is not FunctionType or not code or position >= code.co_argcount:
+        yield Use(None)
+        return
+    view, steps, others = code.co_varnames[position], instructions(code), 0
+    if function in callers or _PRYING & {name for each in codes(code) for name in each.co_names}:
+        yield Use(None)
+        return
+    for step, after in pairwise(steps):
+        # From Python 3.13, one instruction may load or store two variables.
+        names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        if view in names and ("FAST" in step.opname or "DEREF" in step.opname):
+            reads = names[-1] == view and after.opname in ("LOAD_ATTR", "LOAD_METHOD")
+            others += names.count(view) - reads
+            if reads:
+                yield Use(
+                    after.argval, _place(function, after.positions and after.positions.lineno)
+                )
+    handed = list(_handed_to(function, view)) if others else []
+    if others != len(handed):
+        yield Use(None)
+    for helper, index in handed:
+        yield from uses_of_view(helper, index, (*callers, function))
 
 
-def _attributes_read(
-    function: Function, position: int, fields: frozenset[str], callers: tuple[Function, ...]
-) -> frozenset[str]:
-    code = function.__code__
-    definition = ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
-    if not isinstance(definition, ast.FunctionDef) or function in callers:
-        raise _OpaqueError
-    view, nodes = code.co_varnames[: code.co_argcount][position], list(ast.walk(definition))
-    names = [node.id for node in nodes if isinstance(node, ast.Name)]
-
-    def is_view(node: ast.AST) -> bool:
-        return isinstance(node, ast.Name) and node.id == view
-
-    read = [node.attr for node in nodes if isinstance(node, ast.Attribute) and is_view(node.value)]
-    handed = [
-        (call, index)
-        for call in nodes
-        if isinstance(call, ast.Call) and not any(isinstance(a, ast.Starred) for a in call.args)
-        for index, argument in enumerate(call.args)
-        if is_view(argument)
-    ]
-    # The bytecode's names guard against a file that was edited after it was loaded.
-    stale = _names(code) & fields - {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    if stale - set(names) or len(read) + len(handed) != names.count(view) or _PRYING & set(names):
-        raise _OpaqueError
-    helpers, found = _helpers(function), frozenset(read)
-    for call, index in handed:
-        if not (helper := helpers.get(getattr(call.func, "id", ""))):
-            raise _OpaqueError
-        found |= _attributes_read(helper, index, fields, (*callers, function))
-    return found
-
-
-def _codes(code: CodeType) -> list[CodeType]:
-    """The code, and that of the functions and comprehensions inside it."""
-    inner = (each for each in code.co_consts if isinstance(each, CodeType))
-    return [code, *(nested for each in inner for nested in _codes(each))]
-
-
-def _steps(code: CodeType) -> list[dis.Instruction]:
-    return [step for each in _codes(code) for step in dis.get_instructions(each)]
-
-
-def _names(code: CodeType) -> set[str]:
-    return {name for each in _codes(code) for name in each.co_names}
-
-
-def _outer_values(function: Function) -> dict[str, Any]:
-    """The globals and the closure's variables that a function names, and does not shadow."""
-    code, scope = function.__code__, function.__globals__
-    own = {name for each in _codes(code) for name in (*each.co_varnames, *each.co_cellvars)}
-    loaded = [step.argval for step in _steps(code) if step.opname == "LOAD_GLOBAL"]
-    found = {name: scope[name] for name in loaded if name in scope}
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # An empty cell.
-            found[name] = cell.cell_contents
-    return {name: value for name, value in found.items() if name not in own}
-
-
-def _helpers(function: Function) -> dict[str, Function]:
-    """The plain functions and the strategies that a function names."""
-    found = {
-        name: value.function if isinstance(value, Strategy) else value
-        for name, value in _outer_values(function).items()
+def _handed_to(function: Function, view: str) -> Iterator[tuple[Function, int]]:
+    """Each call that gives the view to a plain function or a strategy, and as which argument."""
+    own = {
+        name for each in codes(function.__code__) for name in each.co_varnames + each.co_cellvars
     }
-    return {name: value for name, value in found.items() if isinstance(value, FunctionType)}
-
-
-def draws_unseeded(function: Function) -> bool:
-    """Whether the function, or a helper of the user's, names or imports a source of chance."""
-    seen, waiting = set(), [function]
-    while waiting:
-        if isinstance(each := waiting.pop(), FunctionType) and each not in seen:
-            seen.add(each)
-            if _names_chance(each):
-                return True
-            waiting += [h for h in _helpers(each).values() if not _is_installed(h)]
-    return False
-
-
-def _is_installed(function: Function) -> bool:
-    libraries = (sysconfig.get_path(name) for name in ("stdlib", "purelib"))
-    return any(map(Path(function.__code__.co_filename).is_relative_to, libraries))
-
-
-def _names_chance(function: Function) -> bool:
-    steps = _steps(function.__code__)
-    modules = [step.argval for step in steps if step.opname == "IMPORT_NAME"]
-    for value in _outer_values(function).values():
-        owner = getattr(value, "__self__", value)
-        modules.append(owner.__name__ if inspect.ismodule(owner) else type(owner).__module__)
-    parts = {part for module in modules for part in module.split(".")}
-    through_numpy = "numpy" in modules and any(
-        after.argval == "random" and before.argval in ("np", "numpy")
-        for before, after in pairwise(steps)
-    )
-    return through_numpy or bool({"random", "secrets"} & parts)
+    definition = definition_of(function)
+    for call in ast.walk(definition) if definition else ():
+        match call:
+            case ast.Call(ast.Name(name), arguments) if name not in own:
+                with suppress(KeyError):
+                    helper: Any = outer_value(function, name)
+                    helper = helper.function if isinstance(helper, Strategy) else helper
+                    for index, argument in enumerate(arguments):
+                        if isinstance(argument, ast.Starred):
+                            break
+                        if isinstance(argument, ast.Name) and argument.id == view:
+                            yield helper, index
 
 
 def place_of_error(function: Function, error: BaseException) -> str:

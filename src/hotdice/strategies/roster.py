@@ -1,20 +1,17 @@
 """Finding strategies: every `@strategy` in a folder's Python files, with no registration."""
 
 import ast
-import sys
-import traceback
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from types import ModuleType
 
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.files import source_hash
 from hotdice.paths import BUILT_IN_STUDY
 from hotdice.strategies import parameters
 from hotdice.strategies.definition import FAMILIES, Strategy
+from hotdice.strategies.loading import run_file
 from hotdice.strategies.parameters import Value
 
 SOLVERS = [
@@ -99,15 +96,8 @@ class Roster:
 
 
 def load_file(path: Path) -> list[Strategy]:
-    """Run a file, writing no bytecode beside it, and return the strategies that it defines."""
-    module = ModuleType(f"hotdice_strategy_{path.stem}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # Dataclasses look their module up.
-    try:
-        with _importing_from(path.parent):
-            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
-    except (Exception, SystemExit) as error:
-        raise HotdiceError(_failure(path, error)) from None
+    """The strategies that a file defines."""
+    module = run_file(path)
     defined = [
         value
         for value in vars(module).values()
@@ -117,35 +107,6 @@ def load_file(path: Path) -> list[Strategy]:
         if any(each.name == solver.name for solver in SOLVERS):
             raise HotdiceError(f"{path}: the name '{each.name}' is the solver's. Choose another.")
     return list(dict.fromkeys(defined))
-
-
-@contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    """Let a strategy import the files beside it, and forget them after, as others may differ."""
-    before, no_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.path.append(str(folder))
-    sys.dont_write_bytecode = True
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        sys.dont_write_bytecode = no_bytecode
-        for name in set(sys.modules) - before:
-            if (
-                Path(getattr(sys.modules[name], "__file__", None) or "/").parent
-                == folder.absolute()
-            ):
-                del sys.modules[name]
-
-
-def _failure(path: Path, error: BaseException) -> str:
-    if isinstance(error, SyntaxError):
-        place = f"{error.filename or path}, line {error.lineno or 1}"
-        return f"{place}: this is not valid Python in UTF-8: {error.msg}."
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-    kind = "" if isinstance(error, HotdiceError) else f"{type(error).__name__}: "
-    return f"{path}{lines[-1] if lines else ''}: {kind}{error}"
 
 
 def _only_one(path: Path, family: str) -> Strategy:

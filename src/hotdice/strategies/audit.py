@@ -1,0 +1,96 @@
+"""Checking that a strategy's answers depend on the question alone, as tables of them assume.
+
+A strategy may change its own variables harmlessly, as a cache or a log does. So a change is not
+refused outright. Every question is asked again instead, in reverse from the state at the start,
+and then over and over until the state stops changing. One different answer is enough to refuse.
+"""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hotdice.strategies.reach import Place
+
+BATCH = 1 << 16  # questions held between audits
+SPOT_CHECKS = 256  # asked again even where no change is seen, for state in files or libraries
+REPEATS = 20_000  # further questions for a strategy whose state never settles
+MOST_ROUNDS = 200
+
+State = list[list[Any]]
+
+
+class Asked(NamedTuple):
+    which: int  # of the strategy's functions
+    view: Any
+    answer: Any
+
+
+class UnsteadyError(Exception):
+    def __init__(self, asked: Asked) -> None:
+        self.asked = asked
+
+
+class Audit:
+    def __init__(self, places: Sequence[Place], ask: Callable[[int, Any], Any]) -> None:
+        self.places, self.ask = places, ask
+        self.start, self.generators = self._state(), _shared_generators()
+        self.asked: list[Asked] = []
+        self.restless = False  # whether the state went on changing, however often it was asked
+
+    def record(self, asked: Asked) -> None:
+        self.asked.append(asked)
+        if len(self.asked) >= BATCH:
+            self.check()
+
+    def check(self) -> None:
+        asked, self.asked = self.asked[::-1], []
+        if not asked:
+            return
+        now, generators = self._state(), _shared_generators()
+        if all(map(_same, now, self.start)) and generators == self.generators:
+            return self._repeat(asked[:: 1 + len(asked) // SPOT_CHECKS])
+        try:
+            self._put_back(self.start)
+            self._repeat(asked)
+            if _shared_generators() != generators:
+                raise UnsteadyError(asked[0])
+            self._settle(asked)
+        finally:
+            self._put_back(now)
+        self.generators = generators
+
+    def _settle(self, asked: Sequence[Asked]) -> None:
+        for _ in range(min(MOST_ROUNDS, 1 + REPEATS // len(asked))):
+            before = self._state()
+            self._repeat(asked)
+            if all(map(_same, self._state(), before)):
+                return
+        self.restless = True
+
+    def _repeat(self, asked: Sequence[Asked]) -> None:
+        for each in asked:
+            if self.ask(each.which, each.view) != each.answer:
+                raise UnsteadyError(each)
+
+    def _state(self) -> State:
+        return [place.read() for place in self.places]
+
+    def _put_back(self, state: State) -> None:
+        for place, held in zip(self.places, state, strict=True):
+            if not _same(place.read(), held):
+                place.write(held)
+
+
+def _same(first: list[Any], second: list[Any]) -> bool:
+    return len(first) == len(second) and all(
+        a is b or (type(a) is type(b) and type(a) in (int, float, str, bytes) and a == b)
+        for a, b in zip(first, second, strict=True)
+    )
+
+
+def _shared_generators() -> object:
+    """Libraries draw from these unless they are given a generator."""
+    _, words, *position = np.random.get_state()
+    return random.getstate(), np.asarray(words).tobytes(), position
