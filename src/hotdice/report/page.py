@@ -2,18 +2,16 @@
 
 import json
 import shlex
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 from markupsafe import Markup
 
-from hotdice.analysis import distributions, fits, rankings
 from hotdice.names import slug
 from hotdice.report import charts
-from hotdice.report.tables import html_table
+from hotdice.report.helpers import analysis_helpers
+from hotdice.report.tables import Column, html_table
 from hotdice.report.text import as_html, raw_block
 from hotdice.store.csv import spreadsheet_csv
 from hotdice.store.reading import Queries
@@ -39,23 +37,10 @@ class Page:
         self.specs: list[dict[str, Any]] = []
         self.downloads = 0
 
-    def helpers(self) -> dict[str, Callable[..., Any]]:
-        on_database = (
-            *(rankings.ranking, rankings.seats, rankings.pairings, rankings.league_ranking),
-            *(rankings.sweeps, rankings.swept_values, distributions.distribution, fits.residuals),
-        )
-        plain = (
-            *(self.sql, self.rows, self.row, self.value, self.figure, self.table, self.download),
-            *(self.colour, charts.bars, charts.heat_map, charts.win_matrix, charts.Axis),
-            *(distributions.bulk, distributions.class_range, slug, replay_command),
-            rankings.with_share_interval,
-        )
-        return {
-            **{function.__name__: partial(function, self.db) for function in on_database},
-            **{function.__name__: function for function in plain},
-            "lines": partial(charts.lines, colours=self.colours),
-            "ranked": partial(charts.ranked, colours=self.colours),
-        }
+    def helpers(self) -> dict[str, Any]:
+        own = (self.sql, self.rows, self.row, self.value, self.figure, self.table, self.download)
+        named = {function.__name__: function for function in (*own, slug, replay_command)}
+        return named | analysis_helpers(self.db, self.colours)
 
     def sql(self, query: str, **parameters: object) -> pl.DataFrame:
         """On a game's or an experiment's page, `$game` or `$experiment` is its id."""
@@ -70,9 +55,6 @@ class Page:
     def value(self, query: str, **parameters: object) -> Any:
         found = self.sql(query, **parameters)
         return found.row(0)[0] if found.height else None
-
-    def colour(self, strategy: str) -> charts.Colours:
-        return {strategy: self.colours.get(strategy.partition(":")[0], charts.PALETTE[0])}
 
     def download(self, frame: pl.DataFrame, words: str = "Download the data") -> Markup:
         self.downloads += 1
@@ -92,7 +74,11 @@ class Page:
         )
 
     def table(
-        self, frame: pl.DataFrame, *columns: str, note: str = "", data: pl.DataFrame | None = None
+        self,
+        frame: pl.DataFrame,
+        *columns: Column,
+        note: str = "",
+        data: pl.DataFrame | None = None,
     ) -> Markup:
         """`data` is the download, where the table shows only a part of it."""
         table = html_table(frame, columns, note or "Table")

@@ -1,26 +1,30 @@
 """A frame as an HTML table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
 from markupsafe import Markup
 
+from hotdice.errors import HotdiceError, suggestion
 from hotdice.report import text
+
+Column = str | Mapping[str, str]
 
 _FIGURES = ("num", "pct", "pp", "tiny", "figure")
 
 
-def html_table(frame: pl.DataFrame, columns: Sequence[str], label: str) -> str:
-    """A column is "Heading" or "Heading|style", in the frame's order; "" leaves one out.
+def html_table(frame: pl.DataFrame, columns: Sequence[Column], label: str) -> str:
+    """A column is "Heading" or "Heading|style", and "" leaves one out. They come in a mapping from
+    the frame's names, or else one by one in the frame's order.
 
     The styles are num, pct and pp, each with its digits (as in pct1), and tiny, figure, dice,
     strategy, verdict and prose.
     """
     shown = [
         (index, *_heading_and_style(column, frame.dtypes[index]))
-        for index, column in enumerate(columns or frame.columns)
+        for index, column in _placed(frame, columns or frame.columns)
         if column
     ]
     head = "".join(f'<th scope="col"{_class(s)}>{text.as_html(h)}</th>' for _, h, s in shown)
@@ -34,6 +38,19 @@ def html_table(frame: pl.DataFrame, columns: Sequence[str], label: str) -> str:
         f'aria-label="{text.as_html(label)}">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
+
+
+def _placed(frame: pl.DataFrame, columns: Sequence[Column]) -> Iterator[tuple[int, str]]:
+    for place, column in enumerate(columns):
+        if isinstance(column, str):
+            yield place, column
+            continue
+        for name, heading in column.items():
+            if name not in frame.columns:
+                raise HotdiceError(
+                    f"there is no column '{name}'. {suggestion(name, frame.columns)}"
+                )
+            yield frame.get_column_index(name), heading
 
 
 def _heading_and_style(column: str, kind: pl.DataType) -> tuple[str, str]:

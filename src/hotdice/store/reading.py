@@ -9,6 +9,7 @@ import duckdb
 import polars as pl
 
 from hotdice.errors import HotdiceError
+from hotdice.store.frames import Tables
 from hotdice.store.layout import Layout
 from hotdice.store.parquet import refuse_unknown_format
 from hotdice.store.statements import read_only
@@ -28,6 +29,7 @@ class Queries:
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
+        self.tables = Tables(self._stored)
 
     def sql(self, query: str, /, **parameters: object) -> pl.DataFrame:
         used = {n: parameters[n] for n in re.findall(r"\$(\w+)", query) if n in parameters}
@@ -37,6 +39,14 @@ class Queries:
         except (duckdb.Error, pl.exceptions.PolarsError) as error:
             reason = str(error).split("LINE ")[0].strip()
             raise HotdiceError(f"the query failed: {reason}") from None
+
+    def _stored(self, table: str) -> pl.DataFrame:
+        try:
+            return pl.DataFrame(self.connection.table(table))
+        except duckdb.CatalogException:
+            return pl.DataFrame()  # The table is newer than these results.
+        except (duckdb.Error, pl.exceptions.PolarsError):
+            raise DamagedError(f"the table {table} is damaged. Run `hotdice build`.") from None
 
 
 def _portable(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import yaml
 
 FORMAT = 1
+BASELINE = "baseline"  # the id of the experiment that every game with pages gets
 
 
 class Column(NamedTuple):
