@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import polars as pl
 import pytest
 
@@ -21,6 +23,7 @@ def verdict(published, **answer):
         ("13", {"ours": 12.9}, "corrected"),
         ("1,400", {"ours": 1400}, "reproduced"),
         ("28.3", {"ours": 28.48, "stderr": 0.3}, "within sampling error"),
+        ("28.3", {"ours": 28.48, "stderr": Decimal("0.3")}, "within sampling error"),
         ("6.28923", {"ours": 6.25398, "stderr": 0.0034}, "corrected"),
         (None, {"ours": "so", "holds": True}, "reproduced"),
         (None, {"ours": "not so", "holds": False}, "corrected"),

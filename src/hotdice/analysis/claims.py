@@ -36,7 +36,8 @@ def judge(claim: Claim, answer: pl.DataFrame) -> Row:
         raise HotdiceError(f"its sql must give one row with {' and '.join(sorted(needed))}.")
     found = answer.row(0, named=True)
     if claim.published:
-        ours, verdict, why = _compare(claim.published, found["ours"], found.get("stderr"))
+        stderr = float(found.get("stderr", 0))  # DuckDB reads 0.03 as a decimal.
+        ours, verdict, why = _compare(claim.published, found["ours"], stderr)
     else:
         ours, verdict, why = str(found["ours"]), REPRODUCED if found["holds"] else CORRECTED, ""
     reason = [why, claim.note, claim.if_corrected if verdict == CORRECTED else None]
@@ -49,7 +50,7 @@ def judge(claim: Claim, answer: pl.DataFrame) -> Row:
     }
 
 
-def _compare(published: str, ours: object, stderr: float | None) -> tuple[str, str, str]:
+def _compare(published: str, ours: object, stderr: float) -> tuple[str, str, str]:
     """A decimal counts to the digits printed; a fraction or a whole number must be exact."""
     figure = re.fullmatch(r"(-?\d+(?:/\d*[1-9]\d*|\.(\d+))?)(%?)", published.replace(",", ""))
     if not figure:

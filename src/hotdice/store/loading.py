@@ -64,11 +64,11 @@ def _create(connection: duckdb.DuckDBPyConnection, table: str, files: Sequence[P
     # Summing merges shards, and sorting makes the tables the same whatever the jobs' order.
     keys = ", ".join(f'"{name}"' for name in columns if name != "games")
     selected, grouped = (
-        (f"{keys}, sum(games)", "GROUP BY ALL") if "games" in columns else (keys, "")
+        (f"{keys}, sum(games) AS games", "GROUP BY ALL") if "games" in columns else (keys, "")
     )
     if files:
         rows = f"SELECT {selected} FROM read_parquet($files) {grouped} ORDER BY ALL"
-        connection.execute(f"INSERT INTO {table} {rows}", {"files": [str(f) for f in files]})
+        connection.execute(f"INSERT INTO {table} BY NAME {rows}", {"files": [str(f) for f in files]})
 
 
 def _insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Sequence[Row]) -> None:
