@@ -1,14 +1,29 @@
 """A study's results as Polars frames and Altair charts."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
 
-from hotdice.analysis import distributions, rankings
+from hotdice.analysis import (
+    banking,
+    comparison,
+    contents,
+    distributions,
+    grids,
+    leagues,
+    positions,
+    publications,
+    rankings,
+    sweeps,
+)
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.report import charts
+from hotdice.report.finding_charts import GAME_AXES, FindingCharts
+from hotdice.store import schema
+from hotdice.store.frames import Tables
 from hotdice.store.reading import Database
-from hotdice.store.schema import tables
 
 
 class Results:
@@ -23,27 +38,105 @@ class Results:
         return self._database.sql(query, **parameters)
 
     def table(self, name: str) -> pl.DataFrame:
-        if name not in tables():
-            raise HotdiceError(f"there is no table '{name}'. {suggestion(name, tables())}")
-        return self.sql(f"FROM {name}")
+        if name not in schema.tables():
+            raise HotdiceError(f"there is no table '{name}'. {suggestion(name, schema.tables())}")
+        with self._tables() as tables:
+            return tables.read(name)
+
+    def comparison(self, experiment: str | None = None) -> pl.DataFrame:
+        """The games of the study or of one experiment side by side, under best play."""
+        with self._tables() as tables:
+            compared = _compared(tables, experiment)
+        return compared.select(
+            "game", "name", "setting", *GAME_AXES, "skill_low", "skill_high", "method"
+        )
+
+    def odds(self, game: str) -> pl.DataFrame:
+        """One roll of a press-your-luck game, by the number of dice, while no face is hot."""
+        with self._tables() as tables:
+            _require_survey(tables, game)
+            return banking.odds(tables, game)
+
+    def banking_limits(self, game: str) -> pl.DataFrame:
+        """When best play for points banks, by the dice to roll, while no face is hot."""
+        with self._tables() as tables:
+            _require_survey(tables, game)
+            return banking.banking_limits(tables, game).by_dice
 
     def ranking(self, experiment: str, game: str, players: int = 1) -> pl.DataFrame:
         """Best first: exact values where there are any, and simulated ones with 95% intervals."""
-        self._require(experiment, game, players)
-        with self._database.opened() as db:
-            return rankings.ranking(db, experiment, game, players)
+        with self._tables() as tables:
+            _require_run(tables, experiment, game, players)
+            return rankings.ranking(tables, experiment, game, players)
 
     def distribution(self, experiment: str, game: str, strategy: str) -> pl.DataFrame:
         """One turn's PDF and CDF, exact and simulated."""
-        self._require(experiment, game, 1, strategy)
-        with self._database.opened() as db:
-            return distributions.distribution(db, experiment, game, strategy)
+        with self._tables() as tables:
+            _require_run(tables, experiment, game, 1, strategy)
+            return distributions.distribution(tables, experiment, game, strategy)
+
+    def seats(self, experiment: str, game: str, players: int = 2) -> pl.DataFrame:
+        """Each strategy's share of wins from each seat, against the experiment's opponent."""
+        if players == 1:
+            raise HotdiceError("players: one turn has no seats. Give 2 or more.")
+        with self._tables() as tables:
+            _require_run(tables, experiment, game, players)
+            found = rankings.seats(tables, experiment, game, players)
+        return found.select("strategy", "seat", "exact", "simulated", "low", "high", "n")
+
+    def losses(self, experiment: str, game: str, strategy: str, players: int = 1) -> pl.DataFrame:
+        """Where a strategy falls short of best play, worst first."""
+        with self._tables() as tables:
+            _require_run(tables, experiment, game, players, strategy)
+            here = {"experiment": experiment, "game": game, "strategy": strategy}
+            # A perfect strategy has no rows either, so an empty frame alone would mislead.
+            if players > 2 or not tables.row("turns" if players == 1 else "responses", **here):
+                raise HotdiceError(
+                    f"the losses of '{strategy}' with `players={players}` were not worked out. "
+                    "That takes exact results: of one turn, or of a league with its best responses."
+                )
+            return positions.losses(tables, experiment, game, strategy, players)
+
+    def league(self, experiment: str, game: str) -> pl.DataFrame:
+        """A round robin's table, by the mean share against all the others."""
+        with self._tables() as tables:
+            _require_league(tables, experiment, game)
+            return leagues.league_ranking(tables, experiment, game)
+
+    def pairings(self, experiment: str, game: str) -> pl.DataFrame:
+        """Each strategy's share against each rival in a round robin."""
+        with self._tables() as tables:
+            _require_league(tables, experiment, game)
+            return leagues.pairings(tables, experiment, game)
+
+    def grid(self, experiment: str, game: str, name: str, players: int = 1) -> pl.DataFrame:
+        """The ranking's rows for the strategy of this name, with its parameters as columns."""
+        with self._tables() as tables:
+            _require_name(tables, experiment, game, name, players)
+            return grids.settings(tables, experiment, game, name, players)
+
+    def sweep(self, experiment: str, game: str, players: int = 1) -> pl.DataFrame:
+        """The rankings at each `setting` of the rule that an experiment sweeps in this game."""
+        with self._tables() as tables:
+            _swept_rule(tables, experiment, game, players)
+            return sweeps.swept_strategies(tables, experiment, game, players).rankings
+
+    def claims(self) -> pl.DataFrame:
+        """Each published claim, with our value and the verdict."""
+        with self._tables() as tables:
+            return publications.claims(tables)
+
+    def comparison_chart(
+        self, experiment: str | None = None, measure: str = "mean"
+    ) -> charts.Chart:
+        with self._tables() as tables:
+            compared = _compared(tables, experiment)
+        _require("measure", measure, [m for m in GAME_AXES if comparison.known(compared, m)])
+        return FindingCharts({}).games(compared, measure).chart
 
     def ranking_chart(self, experiment: str, game: str, players: int = 1) -> charts.Chart:
         axis = "Mean turn" if players == 1 else "Share of wins|.0%"
-        with self._database.opened() as db:
-            colours = charts.strategy_colours(db)
-        return charts.ranked(self.ranking(experiment, game, players), axis, colours).chart
+        return charts.ranked(self.ranking(experiment, game, players), axis, self._colours()).chart
 
     def distribution_chart(self, experiment: str, game: str, strategy: str) -> charts.Chart:
         frame = distributions.bulk(self.distribution(experiment, game, strategy), 0.999, 1000)
@@ -51,28 +144,101 @@ class Results:
             frame, "score|Score", "pdf|Chance|~%", {"simulated_pdf": "simulated"}
         ).chart
 
-    def _require(
-        self, experiment: str, game: str, players: int, strategy: str | None = None
-    ) -> None:
-        runs = self.sql(
-            """SELECT DISTINCT experiment, game, 1 AS players, strategy FROM turn_counts
-               UNION SELECT experiment, game, players, strategy FROM match_counts"""
-        ).cast(pl.String)
-        wanted = {
-            "experiment": experiment,
-            "game": game,
-            "players": str(players),
-            "strategy": strategy,
-        }
-        for column, value in wanted.items():
-            if value is None:
-                continue
-            if value not in runs[column]:
-                hint = suggestion(value, set(runs[column]))
-                raise HotdiceError(f"{column}: there are no results for '{value}'. {hint}")
-            runs = runs.filter(pl.col(column) == value)
+    def league_chart(self, experiment: str, game: str) -> charts.Chart:
+        with self._tables() as tables:
+            _require_league(tables, experiment, game)
+            return FindingCharts({}).league(leagues.league(tables, experiment, game)).chart
+
+    def grid_chart(self, experiment: str, game: str, name: str, players: int = 1) -> charts.Chart:
+        with self._tables() as tables:
+            _require_name(tables, experiment, game, name, players)
+            drawable = grids.grids(tables, experiment, game, players)
+        for grid in drawable:
+            if grid.name == name:
+                return FindingCharts(self._colours()).grid(grid, players).chart
+        raise HotdiceError(
+            f"'{name}' has no grid to draw. That takes one or two numbers that vary, over at least "
+            "three settings. `grid` gives the rows for a chart of your own."
+        )
+
+    def sweep_chart(self, experiment: str, game: str, players: int = 1) -> charts.Chart:
+        with self._tables() as tables:
+            rule = _swept_rule(tables, experiment, game, players)
+            swept = sweeps.swept_strategies(tables, experiment, game, players)
+        return FindingCharts(self._colours()).swept_strategies(swept, rule, players).chart
+
+    @contextmanager
+    def _tables(self) -> Iterator[Tables]:
+        with self._database.opened() as db:
+            yield db.tables
+
+    def _colours(self) -> charts.Colours:
+        with self._database.opened() as db:
+            return charts.strategy_colours(db)
 
 
 def open_results(folder: str | Path = "results") -> Results:
     """The results that `hotdice build` wrote into this folder."""
     return Results(Path(folder))
+
+
+def _require(argument: str, value: object, known: Iterable[object], what: str = "results") -> None:
+    choices = set(known)
+    if value not in choices:
+        hint = suggestion(str(value), map(str, choices))
+        raise HotdiceError(f"{argument}: there are no {what} for {value!r}. {hint}")
+
+
+def _require_run(
+    tables: Tables, experiment: str, game: str, players: int, strategy: str | None = None
+) -> None:
+    _require("experiment", experiment, tables.read("entries")["experiment"])
+    _require("game", game, tables.read("entries", experiment=experiment)["game"])
+    _require("players", players, contents.player_counts(tables, experiment, game))
+    if strategy is not None:
+        entries = tables.read("entries", experiment=experiment, game=game)
+        _require("strategy", strategy, entries["strategy"])
+
+
+def _require_name(tables: Tables, experiment: str, game: str, name: str, players: int) -> None:
+    _require_run(tables, experiment, game, players)
+    _require("name", name, tables.read("entries", experiment=experiment, game=game)["name"])
+
+
+def _require_league(tables: Tables, experiment: str, game: str) -> None:
+    _require("experiment", experiment, leagues.league_experiments(tables), "league results")
+    _require("game", game, tables.read("experiment_games", experiment=experiment)["game"])
+
+
+def _require_survey(tables: Tables, game: str) -> None:
+    _require("game", game, tables.read("games")["game"])
+    if not tables.row("odds", game=game):
+        raise HotdiceError(
+            f"game: '{game}' has no odds or banking limits. They are worked out for the "
+            "press-your-luck games that have pages of their own."
+        )
+
+
+def _compared(tables: Tables, experiment: str | None) -> pl.DataFrame:
+    games = tables.read("games").sort("place")
+    if experiment is not None:
+        _require("experiment", experiment, tables.read("experiments")["experiment"])
+        games = contents.experiment_games(tables, experiment)
+    return comparison.compare_games(tables, games["game"].to_list())
+
+
+def _swept_rule(tables: Tables, experiment: str, game: str, players: int) -> str:
+    _require("experiment", experiment, tables.read("experiments")["experiment"])
+    rules = dict(sweeps.sweeps(tables, experiment).select("base", "rule").rows())
+    if not rules:
+        raise HotdiceError(
+            f"experiment: '{experiment}' sweeps no rule. For parameters, use `grid`."
+        )
+    _require("game", game, rules, "sweep results")
+    if not (counts := contents.player_counts(tables, experiment)):
+        raise HotdiceError(
+            f"experiment: '{experiment}' has no strategies. `comparison` gives best play at each "
+            "setting."
+        )
+    _require("players", players, counts)
+    return str(rules[game])

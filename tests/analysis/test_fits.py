@@ -69,7 +69,7 @@ def test_a_small_sample_is_rejected_as_often_as_p_says(database):
     tables = [printed(turn, 100, ".2f", seed) for seed in range(100)]
     db = against(database, turn, *tables)
     assert 8 <= sum(fit["p_value"] < 0.2 for fit in fit_tables(db)["fits"]) <= 32  # 3 sigma
-    pools = residuals(db, "0", "e", "s")
+    pools = residuals(db.tables, "0", "e", "s")
     assert pools["expected"].min() >= LEAST_EXPECTED
     assert (pools["observed"].sum(), pools["expected"].sum()) == pytest.approx((100, 100))
 

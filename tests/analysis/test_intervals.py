@@ -2,7 +2,8 @@ import pytest
 from scipy.stats import binomtest
 
 from hotdice.analysis.intervals import mean_share_interval, share_interval
-from hotdice.analysis.rankings import league_ranking, pairings, ranking, seats
+from hotdice.analysis.leagues import league_ranking, pairings
+from hotdice.analysis.rankings import ranking, seats
 
 NONE_IN_1000 = 0.003827
 STUDY = {"games": [{"rules": "{}"}], "solutions": [{"mean": 9}]}
@@ -21,9 +22,9 @@ def test_an_exact_share_adds_no_doubt_to_a_mean():
     )
 
 
-def test_no_wins_and_all_wins_have_intervals_in_every_ranking(database):
+def test_no_wins_and_all_wins_have_intervals_in_every_ranking(written):
     pair = {"first_share": 0, "second_share": 1, "games": 1000}
-    db = database(
+    tables = written(
         entries=[{"strategy": name, "name": name} for name in "ab"],
         match_counts=[
             {"strategy": name, "players": 2, "seat": seat, "share": share, "games": 1000}
@@ -37,18 +38,18 @@ def test_no_wins_and_all_wins_have_intervals_in_every_ranking(database):
     )
     of_two = NONE_IN_1000 / 2**0.5
     for frame, width in [
-        (seats(db, "e", "g", 2).filter(seat=1), NONE_IN_1000),
-        (ranking(db, "e", "g", 2), of_two),
-        (pairings(db, "e", "g"), of_two),
-        (league_ranking(db, "e", "g"), of_two),
+        (seats(tables, "e", "g", 2).filter(seat=1), NONE_IN_1000),
+        (ranking(tables, "e", "g", 2), of_two),
+        (pairings(tables, "e", "g"), of_two),
+        (league_ranking(tables, "e", "g"), of_two),
     ]:
         ends = frame.sort("strategy").select("low", "high").to_numpy().ravel()
         assert ends == pytest.approx([0, width, 1 - width, 1], abs=1e-6)
 
 
-def test_turns_that_all_scored_the_same_claim_no_certainty(database):
+def test_turns_that_all_scored_the_same_claim_no_certainty(written):
     names = ["unknown", "rare", "constant", "good"]
-    db = database(
+    tables = written(
         **STUDY,
         entries=[{"strategy": name, "name": name} for name in names],
         turns=[
@@ -58,7 +59,7 @@ def test_turns_that_all_scored_the_same_claim_no_certainty(database):
         turn_counts=[{"strategy": name, "score": 0, "games": 100} for name in names]
         + [{"strategy": "good", "score": 10, "games": 100}],
     )
-    found = ranking(db, "e", "g").rows_by_key("strategy", named=True, unique=True)
+    found = ranking(tables, "e", "g").rows_by_key("strategy", named=True, unique=True)
     ends = {name: (row["low"], row["high"]) for name, row in found.items()}
     assert ends["unknown"] == (None, None)
     assert ends["rare"] == pytest.approx((-0.196, 0.196))

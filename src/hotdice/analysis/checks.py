@@ -5,19 +5,33 @@ mean and Dvoretzky-Kiefer-Wolfowitz's for a distribution. They share one budget 
 """
 
 from collections.abc import Iterator
-from math import exp
+from math import exp, log
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.optimize import minimize_scalar
-from scipy.special import logsumexp
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
 
 from hotdice.engine.rows import Findings, Row
 from hotdice.errors import BuildError
+from hotdice.store.frames import Tables
 from hotdice.store.reading import Queries
 
 FALSE_ALARMS = 5e-5  # the chance that an honest build fails
 EXACT_TOLERANCE = 1e-8
+
+
+class Checks(NamedTuple):
+    every: pl.DataFrame
+    by_kind: pl.DataFrame
+    sampled: int  # those that involve a simulation
+
+
+def checks_passed(tables: Tables) -> Checks:
+    every = tables.read("checks")
+    by_kind = every.group_by("kind").agg(comparisons=pl.len(), least_p=pl.col("p_bound").min())
+    by_kind = by_kind.sort("comparisons", "kind", descending=[True, False])
+    return Checks(every, by_kind, every["n"].count())
 
 
 def cross_check(db: Queries) -> Findings:
@@ -45,14 +59,26 @@ def mean_bound(values: ArrayLike, chances: ArrayLike, observed: float, n: int) -
     if abs(observed - mean) <= EXACT_TOLERANCE * max(1, abs(mean)):
         return 1.0
     gaps = (x - observed) * np.sign(observed - mean) / max(np.ptp(x), abs(observed - mean))
-    # Any tilt gives a valid bound; the search only makes it tight.
-    best = minimize_scalar(
-        lambda tilt: logsumexp(tilt * gaps, b=p),
-        bounds=(0, 200),
-        method="bounded",
-        options={"xatol": 1e-9},
-    )
-    return min(1.0, 2 * exp(n * min(0.0, best.fun)))
+    return min(1.0, 2 * exp(n * _least_log_mean(gaps, p)))
+
+
+def _least_log_mean(gaps: NDArray[np.float64], chances: NDArray[np.float64]) -> float:
+    """The least of log E exp(tilt × gap), by Newton's method within a bracket.
+
+    Any tilt gives a valid bound; the search only makes it tight.
+    """
+    tilt, low, high, least = 0.0, 0.0, 200.0, 0.0
+    for _ in range(100):
+        weights = chances * np.exp(tilt * gaps)
+        total = weights.sum()
+        least, slope = min(least, log(total)), weights @ gaps / total
+        curve = weights @ (gaps - slope) ** 2 / total
+        low, high = (tilt, high) if slope < 0 else (low, tilt)
+        step = -slope / curve if abs(slope) < curve * (high - low) else (low + high) / 2 - tilt
+        if abs(step) < 1e-9:
+            break
+        tilt += step
+    return least
 
 
 def _check(kind: str, subject: str, expected: float, observed: float, n: int, p: float) -> Row:

@@ -6,18 +6,18 @@ from pathlib import Path
 
 import polars as pl
 
+from hotdice.analysis.publications import CORRECTED, REPRODUCED, SAMPLING
 from hotdice.engine.rows import Findings, Row
 from hotdice.errors import HotdiceError
 from hotdice.experiments.files import Claim, Publication
 from hotdice.store.reading import Queries
 from hotdice.yamlfile import read_model, yaml_files
 
-REPRODUCED, SAMPLING, CORRECTED = "reproduced", "within sampling error", "corrected"
 STANDARD_ERRORS = 3
 
 
 def judge_claims(db: Queries, study: Path) -> Findings:
-    built, rows = set(db.sql("SELECT game FROM games")["game"]), []
+    built, rows = set(db.tables.read("games")["game"]), []
     for source, path in yaml_files(study / "published").items():
         for place, claim in enumerate(read_model(path, Publication).claims, 1):
             if set(claim.games) <= built:

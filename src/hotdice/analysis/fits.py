@@ -7,9 +7,9 @@ nearest to the expected one, so rounding alone never tells against a strategy.
 from math import sqrt
 
 import polars as pl
-from scipy.stats import chi2
 
 from hotdice.engine.rows import Findings, Row
+from hotdice.store.frames import Tables
 from hotdice.store.reading import Queries
 
 LEAST_EXPECTED = 10  # neighbouring scores are pooled until this many are expected
@@ -17,41 +17,45 @@ LEAST_EXPECTED = 10  # neighbouring scores are pooled until this many are expect
 _EXCESS = pl.col("expected").clip("least", "most") - pl.col("expected")
 
 
-def residuals(db: Queries, source: str, experiment: str, strategy: str) -> pl.DataFrame:
+def residuals(tables: Tables, source: str, experiment: str, strategy: str) -> pl.DataFrame:
     """A published table's counts against a strategy's. A pool goes by its lowest score."""
-    pools = _pooled(_cells(db, source, experiment, strategy))
+    pools = _pooled(_cells(tables, source, experiment, strategy))
     return pools.select("score", "observed", "expected", "z")
 
 
+def largest_residual(residuals: pl.DataFrame) -> float:
+    return float(max(residuals["z"].abs()))
+
+
 def fit_tables(db: Queries) -> Findings:
-    candidates = db.sql("""
-        SELECT DISTINCT source, experiment, game, strategy, mean, sd
-        FROM published_pdf JOIN turns USING (game) ORDER BY ALL""")
-    rows = []
-    for row in candidates.to_dicts():
-        cells = _cells(db, row["source"], row["experiment"], row["strategy"])
+    published = db.tables.read("published_pdf").select("source", "game").unique()
+    candidates = published.join(db.tables.read("turns"), "game")
+    keys, rows = ("source", "experiment", "game", "strategy"), []
+    for row in candidates.select(*keys, "mean", "sd").sort(keys).to_dicts():
+        cells = _cells(db.tables, row["source"], row["experiment"], row["strategy"])
         fit = _fit(cells, row.pop("mean"), row.pop("sd"))
         rows.append(row | fit)
     return {"fits": rows}
 
 
-def _cells(db: Queries, source: str, experiment: str, strategy: str) -> pl.DataFrame:
+def _cells(tables: Tables, source: str, experiment: str, strategy: str) -> pl.DataFrame:
     """By score: the count as printed, the least and most that it can be, and the expected one."""
-    return db.sql(
-        """
-        WITH theirs AS (SELECT game, score, games, n, coalesce(count_from, games) AS least,
-                               coalesce(count_to, games) AS most
-                        FROM published_pdf WHERE source = $source),
-             ours AS (SELECT score, chance FROM turn_pdf WHERE experiment = $experiment
-                      AND strategy = $strategy AND game IN (SELECT game FROM theirs)),
-             sample AS (SELECT coalesce(max(n), sum(games)) AS size,
-                               greatest(0, size - sum(least)) AS unlisted FROM theirs)
-        SELECT score, coalesce(games, 0) AS observed, coalesce(least, 0)::DOUBLE AS least,
-               coalesce(most, unlisted)::DOUBLE AS most, coalesce(chance, 0) * size AS expected
-        FROM theirs FULL JOIN ours USING (score), sample ORDER BY score""",
-        source=source,
-        experiment=experiment,
-        strategy=strategy,
+    theirs = tables.read("published_pdf", source=source).with_columns(
+        least=pl.coalesce("count_from", "games"), most=pl.coalesce("count_to", "games")
+    )
+    ours = tables.read("turn_pdf", experiment=experiment, game=theirs["game"][0], strategy=strategy)
+    size = theirs["n"][0] or sum(theirs["games"])
+    unlisted = max(0, size - sum(theirs["least"]))
+    return (
+        theirs.join(ours, "score", how="full", coalesce=True)
+        .sort("score")
+        .select(
+            "score",
+            observed=pl.col("games").fill_null(0),
+            least=pl.col("least").fill_null(0).cast(pl.Float64),
+            most=pl.col("most").fill_null(unlisted).cast(pl.Float64),
+            expected=pl.col("chance").fill_null(0) * size,
+        )
     )
 
 
@@ -73,11 +77,13 @@ def _pooled(cells: pl.DataFrame) -> pl.DataFrame:
 
 
 def _fit(cells: pl.DataFrame, mean: float, sd: float) -> Row:
+    from scipy.special import chdtrc  # Slow to import, and few studies have a published table.
+
     z = _pooled(cells)["z"]
     statistic, freedom = float(z.pow(2).sum()), len(z) - 1
     # Pooling would hide a score that the table has and the strategy cannot make.
     possible = cells.filter(pl.col("expected") == 0, pl.col("least") > 0).is_empty()
-    p_value = chi2.sf(statistic, freedom) if freedom else 1.0
+    p_value = chdtrc(freedom, statistic) if freedom else 1.0
     excess = cells.select((_EXCESS * (pl.col("score") - mean)).sum()).item()
     return {
         "chi_square": statistic,

@@ -1,201 +1,167 @@
 """Strategies in order of merit. Those that the evidence cannot tell apart share a rank."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 
-from hotdice.analysis.intervals import mean_interval, mean_share_interval, share_interval
-from hotdice.store.reading import Queries
+from hotdice.analysis.contents import rules
+from hotdice.analysis.estimates import (
+    estimates,
+    with_mean_share_interval,
+    with_share_interval,
+    with_turn_interval,
+)
+from hotdice.engine.rows import Row
+from hotdice.store.frames import Tables, first
 
 EQUAL = 1e-8  # exact values nearer than this are a tie
+MOST_SHOWN = 24
 
 
-def estimates(counts: pl.DataFrame, value: str, *keys: str) -> pl.DataFrame:
-    """The mean of counted outcomes, and its variance."""
-    games, x = pl.col("games").cast(pl.Float64), pl.col(value)
-    n = games.sum()
-    mean = (x * games).sum() / n
-    squares = pl.when(x.n_unique() > 1).then(((x - mean) ** 2 * games).sum()).otherwise(0)
-    variance = squares / n / (n - 1).clip(lower_bound=1)
-    return counts.group_by(keys).agg(simulated=mean, variance=variance, n=pl.col("games").sum())
+class Standings(NamedTuple):
+    everything: pl.DataFrame
+    shown: pl.DataFrame  # of a long ranking, only each strategy's best setting
+    leaders: list[str]
+    challenger: Row | None  # the best of the others, where a solver alone leads
+    any_exact: bool
+    any_without_interval: bool
+    n: int  # the largest sample
+    opponent: str | None
+    unfinished: int
 
 
-def with_share_interval(frame: pl.DataFrame, share: str, n: str) -> pl.DataFrame:
-    """Adds `low` and `high`, and as `margin` the distance to the further of them."""
-    ends = _ends([share_interval(*row) for row in frame.select(share, n).iter_rows()])
-    margin = pl.max_horizontal(pl.col("high") - pl.col(share), pl.col(share) - pl.col("low"))
-    return frame.hstack(ends).with_columns(margin=margin)
+class Crowd(NamedTuple):
+    seats: pl.DataFrame
+    by_players: pl.DataFrame  # a column for each seat
+    strategy: str
+    n: int  # the smallest sample
+    margin: float
+    unfinished: int  # the most in any sample
 
 
-def _with_mean_share_interval(groups: pl.DataFrame) -> pl.DataFrame:
-    """Each row has lists of `shares` and of their `sizes`."""
-    samples = groups.select("shares", "sizes").iter_rows()
-    ends = [mean_share_interval(p, n) if any(n) else (None, None) for p, n in samples]
-    return groups.hstack(_ends(ends)).drop("shares", "sizes")
-
-
-def _ends(intervals: Sequence[tuple[float | None, float | None]]) -> pl.DataFrame:
-    return pl.DataFrame(intervals, {"low": pl.Float64, "high": pl.Float64}, orient="row")
-
-
-def ranking(db: Queries, experiment: str, game: str, players: int = 1) -> pl.DataFrame:
+def ranking(tables: Tables, experiment: str, game: str, players: int = 1) -> pl.DataFrame:
     """`value` is the mean turn, or the share of wins over all seats: exact if it can be."""
-    given = {"experiment": experiment, "game": game, "players": players}
-    here = "WHERE experiment = $experiment AND game = $game"
     if players == 1:
-        exact = db.sql(f"SELECT strategy, long_run AS exact, sd FROM turns {here}", **given)
-        seen = estimates(db.sql(f"FROM turn_counts {here}", **given), "score", "strategy")
-        found = _with_turn_interval(seen.join(exact, "strategy", how="left"))
-        best, goal = db.sql(
-            "SELECT mean, rules->>'goal' FROM solutions JOIN games USING (game) WHERE game = $game",
-            **given,
-        ).row(0)
+        found = _mean_turns(tables, experiment, game)
+        best = tables.read("solutions", game=game)["mean"][0]
+        sign = -1 if rules(tables, game).get("goal") == "lowest" else 1
     else:
-        # When a strategy plays itself the seats share their games, so this interval is cautious.
-        found = _with_mean_share_interval(
-            seats(db, experiment, game, players)
-            .group_by("strategy")
-            .agg(
-                pl.col("exact", "simulated").mean(),
-                pl.col("n").min(),
-                shares="simulated",
-                sizes="n",
-            )
-        )
-        best, goal = 1 / players, "highest"
-    sign = -1 if goal == "lowest" else 1
-    names = db.sql(f"SELECT strategy, name FROM entries {here}", **given)
-    ranked = _ranked(names.join(found, "strategy"), sign)
+        found, best, sign = _mean_shares(tables, experiment, game, players), 1 / players, 1
+    names = tables.read("entries", experiment=experiment, game=game).select("strategy", "name")
+    ranked = by_merit(names.join(found, "strategy"), sign)
     return ranked.with_columns(gap=sign * (best - pl.col("value")))
 
 
-def _with_turn_interval(turns: pl.DataFrame) -> pl.DataFrame:
-    """Where the sample has no spread, the exact one stands in for it, if that is known."""
-    ends: list[tuple[float | None, float | None]] = []
-    for mean, variance, sd, n in turns.select("simulated", "variance", "sd", "n").iter_rows():
-        stderr = (variance or (sd or 0) ** 2 / n) ** 0.5
-        ends.append((mean, mean) if sd == 0 else mean_interval(mean, stderr))
-    return turns.hstack(_ends(ends))
+def _mean_turns(tables: Tables, experiment: str, game: str) -> pl.DataFrame:
+    exact, counts = (
+        tables.read(table, experiment=experiment, game=game) for table in ("turns", "turn_counts")
+    )
+    both = estimates(counts, "score", "strategy").join(
+        exact.select("strategy", "sd", exact="long_run"), "strategy", how="left"
+    )
+    return with_turn_interval(both).with_columns(known="exact")
 
 
-def seats(db: Queries, experiment: str, game: str, players: int) -> pl.DataFrame:
-    given = {"experiment": experiment, "game": game, "players": players}
-    here = "WHERE experiment = $experiment AND game = $game AND players = $players"
-    exact = db.sql(f"SELECT strategy, seat, share AS exact FROM matches {here}", **given)
-    seen = estimates(db.sql(f"FROM match_counts {here}", **given), "share", "strategy", "seat")
-    both = seen.join(exact, ["strategy", "seat"], how="left")
+def _mean_shares(tables: Tables, experiment: str, game: str, players: int) -> pl.DataFrame:
+    # When a strategy plays itself the seats share their games, so this interval is cautious.
+    means = with_mean_share_interval(
+        seats(tables, experiment, game, players)
+        .group_by("strategy")
+        .agg(pl.col("exact", "simulated").mean(), pl.col("n").min(), shares="simulated", sizes="n")
+    )
+    # Its share is then an even one by symmetry, provided that every game paid somebody.
+    counts = tables.read("match_counts", experiment=experiment, game=game, players=players)
+    own = counts.filter(pl.col("strategy") == pl.col("opponent"))
+    even = own["strategy"].to_list() if own["finished"].all() else []
+    by_symmetry = pl.when(pl.col("strategy").is_in(even)).then(1 / players)
+    return means.with_columns(known=pl.coalesce("exact", by_symmetry))
+
+
+def seats(tables: Tables, experiment: str, game: str, players: int) -> pl.DataFrame:
+    """Each strategy's share from each seat, against the experiment's opponent in the others."""
+    exact, counts = (
+        tables.read(table, experiment=experiment, game=game, players=players)
+        for table in ("matches", "match_counts")
+    )
+    both = estimates(counts, "share", "strategy", "seat").join(
+        exact.select("strategy", "seat", exact="share"), ["strategy", "seat"], how="left"
+    )
     found = with_share_interval(both, "simulated", "n").sort("strategy", "seat")
     return found.select(pl.exclude("low", "high"), "low", "high")
 
 
-def _seatings(db: Queries, experiment: str, game: str) -> pl.DataFrame:
-    """Each strategy's share against each other one, from each seat. `n` is null if it is exact."""
-    given = {"experiment": experiment, "game": game}
+def by_merit(frame: pl.DataFrame, sign: int) -> pl.DataFrame:
+    """A rank is one more than the number of strategies that are clearly better.
 
-    def both_ways(table: str, extra: str = "") -> pl.DataFrame:
-        here = f"FROM {table} WHERE experiment = $experiment AND game = $game AND first <> second"
-        return db.sql(
-            f"""SELECT first AS strategy, second AS rival, 1 AS seat, first_share AS share {extra}
-                {here} UNION ALL SELECT second, first, 2, second_share {extra} {here}""",
-            **given,
-        )
-
-    seen = estimates(both_ways("league_counts", ", games"), "share", "strategy", "rival", "seat")
-    return pl.concat([both_ways("league"), seen.rename({"simulated": "share"})], how="diagonal")
-
-
-def pairings(db: Queries, experiment: str, game: str) -> pl.DataFrame:
-    """Each strategy's share against each other one, seats alternating."""
-    return _with_mean_share_interval(
-        _seatings(db, experiment, game)
-        .group_by("strategy", "rival")
-        .agg(
-            pl.col("share").mean(),
-            going_first=pl.col("share").filter(pl.col("seat") == 1).first(),
-            going_second=pl.col("share").filter(pl.col("seat") == 2).first(),
-            variance=pl.col("variance").sum() / 4,
-            n=pl.col("n").min(),
-            shares="share",
-            sizes="n",
-        )
-        .sort("strategy", "rival")
-    )
-
-
-def league_ranking(db: Queries, experiment: str, game: str) -> pl.DataFrame:
-    """By the mean share against all the others."""
-    simulated = pl.col("n").is_not_null().any()
-    means = _with_mean_share_interval(
-        _seatings(db, experiment, game)
-        .group_by("strategy")
-        .agg(
-            exact=pl.when(~simulated).then(pl.col("share").mean()),
-            simulated=pl.when(simulated).then(pl.col("share").mean()),
-            n=pl.col("n").min(),
-            shares="share",
-            sizes="n",
-        )
-    )
-    return _ranked(means.with_columns(name=pl.col("strategy").str.extract("^([^:]*)")), 1)
-
-
-def _ranked(frame: pl.DataFrame, sign: int) -> pl.DataFrame:
-    """A rank is one more than the number of strategies that are clearly better."""
+    A value that is `known` counts in place of the interval.
+    """
     frame = frame.with_columns(value=pl.coalesce("exact", "simulated"))
     value = pl.col("value")
     # A sample without an interval is given the widest of the others'.
     widest = ((pl.col("high") - pl.col("low")).max() / 2).fill_null(EQUAL)
     low, high = (
-        sign * pl.coalesce(pl.col("exact") + side * EQUAL, end, value + side * widest)
+        sign * pl.coalesce(pl.col("known") + side * EQUAL, end, value + side * widest)
         for side, end in ((-1, "low"), (1, "high"))
     )
-    merit = sign * value
     worst, best = frame.select(
         worst=pl.min_horizontal(low, high), best=pl.max_horizontal(low, high)
     )
-    ranks = pl.Series([1 + (worst > limit).sum() for limit in best], dtype=pl.Int64)
+    ranks = 1 + frame.height - worst.sort().search_sorted(best, "right").cast(pl.Int64)
     columns = "rank", "strategy", "name", "value", "exact", "simulated", "low", "high", "n"
-    return frame.with_columns(rank=ranks).sort(-merit.round(9), "strategy").select(columns)
+    return frame.with_columns(rank=ranks).sort(-(sign * value).round(9), "strategy").select(columns)
 
 
-def sweeps(
-    db: Queries, experiment: str, game: str, players: int
-) -> list[tuple[str, list[str], pl.DataFrame]]:
-    """For each grid in which one or two numbers vary: its name, those parameters, its values."""
-    values, found = ranking(db, experiment, game, players), []
-    given = db.sql(
-        """SELECT place, strategy, parameter, value, number
-           FROM parameters JOIN entries USING (experiment, game, strategy)
-           WHERE experiment = $experiment AND game = $game ORDER BY ALL""",
-        experiment=experiment,
-        game=game,
+def standings(tables: Tables, experiment: str, game: str, players: int = 1) -> Standings:
+    shown = everything = ranking(tables, experiment, game, players)
+    if everything.height > MOST_SHOWN:
+        shown = everything.unique("name", keep="first", maintain_order=True)
+    leaders = shown.filter(rank=1)["strategy"].to_list()
+    others = shown.filter(~pl.col("name").str.starts_with("optimal-"))
+    solver_leads = len(leaders) == 1 and leaders[0].startswith("optimal-")
+    matches = tables.read("match_counts", experiment=experiment, game=game, players=players)
+    return Standings(
+        everything,
+        shown,
+        leaders,
+        challenger=first(others) if solver_leads else None,
+        any_exact=shown["exact"].count() > 0,
+        any_without_interval=shown["low"].has_nulls(),
+        n=max(shown["n"]),
+        opponent=next(iter(matches["opponent"]), None),
+        unfinished=int(matches.filter(finished=False)["games"].sum()),
     )
-    for grid in given.partition_by("place"):
-        varying = grid.filter(pl.col("value").n_unique().over("parameter") > 1)
-        axes = sorted(set(varying["parameter"]))
-        if (
-            len(axes) in (1, 2)
-            and not varying["number"].has_nulls()
-            and grid["strategy"].n_unique() > 2
-        ):
-            numbered = varying.with_columns(
-                pl.col("parameter").replace(axes, ["x", "y"][: len(axes)])
-            )
-            wide = numbered.pivot("parameter", index="strategy", values="number")
-            frame = values.join(wide, "strategy").sort("x")
-            found.append((frame["name"][0], axes, frame))
-    return found
 
 
-def swept_values(db: Queries, experiment: str, base: str, players: int) -> pl.DataFrame:
-    """The rankings of an experiment that sweeps a rule, with that rule's value as `setting`."""
-    games = db.sql(
-        """SELECT game, swept_value FROM experiment_games JOIN games USING (game)
-           WHERE experiment = $experiment AND swept_from = $base ORDER BY swept_value""",
-        experiment=experiment,
-        base=base,
+def groups(tables: Tables, game: str) -> pl.DataFrame:
+    """The experiments that play this game with three or more, with each number of players."""
+    played = tables.read("match_counts", game=game).filter(pl.col("players") > 2)
+    return played.select("experiment", "players").unique().sort("experiment", "players")
+
+
+def crowd(tables: Tables, experiment: str, game: str) -> Crowd | None:
+    """What each seat is worth in the groups that are not solved, when all play alike."""
+    players, games = pl.col("players"), pl.col("games")
+    solved = tables.read("wins", game=game)["players"].to_list()
+    means = (
+        tables.read("match_counts", experiment=experiment, game=game)
+        .filter(players > 2, ~players.is_in(solved), pl.col("strategy") == pl.col("opponent"))
+        .group_by("players", "seat")
+        .agg(
+            mean=(pl.col("share") * games).sum() / games.sum(),
+            n=games.sum(),
+            unfinished=games.filter(~pl.col("finished")).sum(),
+            strategy=pl.col("strategy").first(),
+        )
+        .sort("players", "seat")
     )
-    return pl.concat(
-        ranking(db, experiment, game, players).with_columns(setting=value)
-        for game, value in games.iter_rows()
+    if means.is_empty():
+        return None
+    found = with_share_interval(means, "mean", "n")
+    return Crowd(
+        found,
+        found.pivot("seat", index="players", values="mean"),
+        strategy=found["strategy"][0],
+        n=min(found["n"]),
+        margin=max(found["margin"]),
+        unfinished=max(found["unfinished"]),
     )

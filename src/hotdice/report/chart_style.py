@@ -5,11 +5,16 @@ from typing import Any, NamedTuple
 
 import altair as alt
 import polars as pl
+from altair.utils.schemapi import debug_mode
 
 from hotdice.store.reading import Queries
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 Colours = Mapping[str, str]
+# Altair checks each part against the schema as it is made, which takes most of a chart's time.
+# The tests check the whole charts instead. Its larger objects, such as `alt.Axis`, are also slow to
+# copy, so those parts are given as dicts.
+unchecked = debug_mode(False)
 
 INK, MUTED, GRID = "#1f2430", "#565d6b", "#ece7dc"
 # Okabe and Ito's colours, then Tol's: all can be told apart with any common colour blindness.
@@ -36,17 +41,19 @@ class Axis(NamedTuple):
     def of(cls, spec: "str | Axis") -> "Axis":
         return spec if isinstance(spec, Axis) else cls(*spec.split("|"))
 
-    def along(self, channel: Any, **scale: Any) -> Any:
-        axis = alt.Axis(format=self.format, tickCount=6, labelOverlap=True)
+    def along(self, channel: Any, ticks: list[float] | None = None, **scale: Any) -> Any:
+        axis: dict[str, Any] = {"format": self.format, "tickCount": 6, "labelOverlap": True}
+        if ticks:
+            axis["values"] = ticks
         if self.format == ",d":
-            axis.labelExpr = "datum.value % 1 ? '' : datum.label"
+            axis["labelExpr"] = "datum.value % 1 ? '' : datum.label"
         return channel(
-            self.column, type="quantitative", title=self.title, axis=axis, scale=alt.Scale(**scale)
+            field=self.column, type="quantitative", title=self.title, axis=axis, scale=scale
         )
 
     def tooltip(self) -> alt.Tooltip:
         precise = ".3~%" if "%" in self.format else ",.6~r"
-        return alt.Tooltip(self.column, type="quantitative", title=self.title, format=precise)
+        return alt.Tooltip(field=self.column, type="quantitative", title=self.title, format=precise)
 
 
 class Figure(NamedTuple):
@@ -56,9 +63,14 @@ class Figure(NamedTuple):
 
 def strategy_colours(db: Queries) -> dict[str, str]:
     """One colour for each strategy's name, the same on every page."""
-    names = db.sql("""
-        SELECT family, entries.name FROM entries JOIN games USING (game)
-        WHERE entries.name NOT LIKE 'optimal-%' GROUP BY ALL ORDER BY family, count(*) DESC, 2""")
+    names = (
+        db.tables.read("entries")
+        .join(db.tables.read("games").select("game", "family"), "game")
+        .filter(~pl.col("name").str.starts_with("optimal-"))
+        .group_by("family", "name")
+        .len()
+        .sort("family", "len", "name", descending=[False, True, False])
+    )
     colours = {"optimal-win": INK, "optimal-points": PALETTE[0]}
     for family in names.partition_by("family"):
         for index, name in enumerate(family["name"]):
@@ -75,33 +87,37 @@ def chart_of(frame: pl.DataFrame, *columns: str | None) -> alt.Chart:
 
 
 def styled(chart: Any, data: pl.DataFrame, height: Any = 260) -> Figure:
-    themed = (
-        chart.properties(width="container", height=height, background="transparent")
-        .configure(font="system-ui, sans-serif", autosize={"type": "fit-x", "contains": "padding"})
-        .configure_axis(
-            labelFontSize=11,
-            titleFontSize=12,
-            titleFontWeight="normal",
-            gridColor=GRID,
-            labelColor=MUTED,
-            titleColor=MUTED,
-        )
-        .configure_legend(orient="top", labelFontSize=12, labelLimit=260, titleFontWeight="normal")
-        .configure_view(stroke=None)
+    # Each of Altair's `configure_…` methods would copy and validate the chart again.
+    chart.width, chart.height, chart.background = "container", height, "transparent"
+    chart.config = alt.Config(
+        font="system-ui, sans-serif",
+        autosize={"type": "fit-x", "contains": "padding"},
+        axis={
+            "labelFontSize": 11,
+            "titleFontSize": 12,
+            "titleFontWeight": "normal",
+            "gridColor": GRID,
+            "labelColor": MUTED,
+            "titleColor": MUTED,
+        },
+        legend={
+            "orient": "top",
+            "labelFontSize": 12,
+            "labelLimit": 260,
+            "titleFontWeight": "normal",
+        },
+        view={"stroke": None},
     )
-    return Figure(themed, data)
+    return Figure(chart, data)
 
 
 def coloured_by(frame: pl.DataFrame, column: str | None, colours: Colours | None) -> dict[str, Any]:
     if not column:
-        return {"color": alt.value(next(iter((colours or {}).values()), PALETTE[0]))}
+        return {"color": alt.ColorValue(next(iter((colours or {}).values()), PALETTE[0]))}
     names = frame[column].cast(pl.String).unique(maintain_order=True).to_list()
     spare = iter(PALETTE * len(names))
     chosen = [(colours or {}).get(name.partition(":")[0]) or next(spare) for name in names]
     per_row = max(1, 40 // (4 + max(map(len, names), default=0)))  # as many as fit a phone
-    legend = alt.Legend(title=None, columns=per_row, symbolOpacity=1)
-    return {
-        "color": alt.Color(
-            column, type="nominal", scale=alt.Scale(domain=names, range=chosen), legend=legend
-        )
-    }
+    legend = {"title": None, "columns": per_row, "symbolOpacity": 1}
+    scale = {"domain": names, "range": chosen}
+    return {"color": alt.Color(field=column, type="nominal", scale=scale, legend=legend)}

@@ -1,5 +1,6 @@
 """The site's Altair charts. An axis is "column|Title", or "column|Title|d3 format"."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ from hotdice.report.chart_style import (
     coloured_by,
     strategy_colours,
     styled,
+    unchecked,
 )
 
 __all__ = [
@@ -35,6 +37,7 @@ __all__ = [
 ]
 
 
+@unchecked
 def lines(
     frame: pl.DataFrame,
     x: str | Axis,
@@ -74,9 +77,10 @@ def lines(
     if rule is not None:
         level = chart_of(pl.DataFrame({up.column: [float(rule)]}), up.column)
         layers.insert(0, level.mark_rule(color=MUTED, strokeDash=[5, 4]).encode(y=place["y"]))
-    return styled(alt.layer(*layers), frame)
+    return styled(alt.LayerChart(layer=layers), frame)
 
 
+@unchecked
 def bars(
     frame: pl.DataFrame,
     x: str,
@@ -117,16 +121,17 @@ def bars(
         solid.encode(
             x=across._replace(column="left").along(alt.X, nice=False, zero=False),
             x2="right:Q",
-            y2=alt.datum(0),
+            y2=alt.Y2Datum(0),
             **common,
         )
     ]
     layers += (
         [marks.encode(x=across.along(alt.X, nice=False, zero=False), **common)] if dots else []
     )
-    return styled(alt.layer(*layers), frame)
+    return styled(alt.LayerChart(layer=layers), frame)
 
 
+@unchecked
 def ranked(
     frame: pl.DataFrame,
     axis: str,
@@ -163,7 +168,7 @@ def ranked(
         layers.append(
             level.mark_rule(color=MUTED, strokeDash=[5, 4]).encode(x=along.along(alt.X, zero=False))
         )
-    return styled(alt.layer(*layers), frame, alt.Step(24))
+    return styled(alt.LayerChart(layer=layers), frame, alt.Step(24))
 
 
 def _shortened(labels: pl.Series) -> pl.Series:
@@ -173,15 +178,24 @@ def _shortened(labels: pl.Series) -> pl.Series:
     return labels.zip_with(short.is_duplicated(), short)
 
 
+@unchecked
 def heat_map(
     frame: pl.DataFrame, x: str | Axis, y: str | Axis, shade: str | Axis, most: float | None = None
 ) -> Figure:
-    """Cells on a grid of numbers; a null is left blank, and shades stop at `most`."""
+    """Cells centred on a grid of numbers; a null is left blank, and shades stop at `most`."""
     across, up, depth = Axis.of(x), Axis.of(y), Axis.of(shade)
     wide, tall = _step(frame[across.column]), _step(frame[up.column])
 
-    def extent(axis: Axis, step: float) -> list[float]:
-        return [min(frame[axis.column]), max(frame[axis.column]) + step]
+    def edge(axis: Axis, offset: float) -> str:
+        return f"datum[{json.dumps(axis.column)}] + {offset}"
+
+    def along(axis: Axis, channel: Any, start: str, step: float) -> Any:
+        values = frame[axis.column].unique().sort().to_list()
+        extent = [values[0] - step / 2, values[-1] + step / 2]
+        ticks = values if len(values) <= 12 else None
+        return axis._replace(column=start).along(
+            channel, ticks, nice=False, zero=False, domain=extent
+        )
 
     scale = alt.Scale(scheme="viridis", clamp=True, domainMax=most or alt.Undefined)
     legend = alt.Legend(title=depth.title, gradientLength=180, titleLimit=260)
@@ -189,14 +203,17 @@ def heat_map(
     cells = (
         chart_of(frame.drop_nulls(depth.column), across.column, up.column, depth.column)
         .transform_calculate(
-            right=f"datum.{across.column} + {wide}", top=f"datum.{up.column} + {tall}"
+            _left=edge(across, -wide / 2),
+            _right=edge(across, wide / 2),
+            _bottom=edge(up, -tall / 2),
+            _top=edge(up, tall / 2),
         )
         .mark_rect(aria=False, x2Offset=0.6, y2Offset=-0.6)  # An overlap hides the seams.
         .encode(
-            x=across.along(alt.X, nice=False, domain=extent(across, wide)),
-            y=up.along(alt.Y, nice=False, domain=extent(up, tall)),
-            x2="right:Q",
-            y2="top:Q",
+            x=along(across, alt.X, "_left", wide),
+            y=along(up, alt.Y, "_bottom", tall),
+            x2="_right:Q",
+            y2="_top:Q",
             color=alt.Color(depth.column, type="quantitative", scale=scale, legend=legend),
             tooltip=[across.tooltip(), up.tooltip(), depth.tooltip()],
         )
@@ -209,6 +226,7 @@ def _step(values: pl.Series) -> float:
     return float(min(values.unique().sort().diff().drop_nulls(), default=1))
 
 
+@unchecked
 def win_matrix(pairings: pl.DataFrame, order: Sequence[str]) -> Figure:
     """Rows against columns. Columns carry only the rows' numbers, so that it fits a phone."""
     place = {strategy: number for number, strategy in enumerate(order, 1)}
@@ -231,6 +249,5 @@ def win_matrix(pairings: pl.DataFrame, order: Sequence[str]) -> Figure:
     written = base.transform_calculate(percent="round(100 * datum.share)").mark_text(
         color=INK, fontSize=10
     )
-    return styled(
-        shaded + written.encode(text="percent:Q"), pairings.drop("variance"), alt.Step(26)
-    )
+    layers = [shaded, written.encode(text="percent:Q")]
+    return styled(alt.LayerChart(layer=layers), pairings, alt.Step(26))

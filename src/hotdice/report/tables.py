@@ -12,7 +12,7 @@ from hotdice.report import text
 
 Column = str | Mapping[str, str]
 
-_FIGURES = ("num", "pct", "pp", "tiny", "figure")
+_FIGURES = ("num", "pct", "pp", "tiny", "figure", "limit")
 
 
 def html_table(frame: pl.DataFrame, columns: Sequence[Column], label: str) -> str:
@@ -20,7 +20,7 @@ def html_table(frame: pl.DataFrame, columns: Sequence[Column], label: str) -> st
     the frame's names, or else one by one in the frame's order.
 
     The styles are num, pct and pp, each with its digits (as in pct1), and tiny, figure, dice,
-    strategy, verdict and prose.
+    limit, strategy, verdict and prose.
     """
     shown = [
         (index, *_heading_and_style(column, frame.dtypes[index]))
@@ -70,6 +70,8 @@ def _class(style: str) -> str:
 
 
 def _cell(value: Any, style: str) -> Markup:
+    if style == "limit":
+        return Markup("never" if value is None else text.number(value))
     if value is None:
         return Markup("–")
     if figure := re.fullmatch(r"(num|pct|pp)(\d*)", style):

@@ -35,9 +35,12 @@ def _is_misread(text: pl.Expr) -> pl.Expr:
 def _marked(frame: pl.DataFrame, needs_mark: Callable[[pl.Expr], pl.Expr]) -> str:
     nested = [name for name, kind in frame.schema.items() if kind.is_nested()]
     flat = frame.with_columns(pl.Series(name, map(str, frame[name].to_list())) for name in nested)
-    text = (cs.string(include_categorical=True) | cs.enum()).cast(pl.String)
-    mark = pl.when(needs_mark(text)).then(text.str.replace("^", "'")).otherwise(text)
-    headings = pl.Series(frame.columns, dtype=pl.String).to_frame().select(mark).to_series()
-    return (
-        flat.with_columns(mark).rename(dict(zip(frame.columns, headings, strict=True))).write_csv()
-    )
+    columns = flat.select((cs.string(include_categorical=True) | cs.enum()).cast(pl.String))
+    # The patterns are slow to set up, so they run once, over all the different texts.
+    texts = pl.concat([pl.Series(frame.columns, dtype=pl.String), *columns]).unique()
+    misread = texts.filter(texts.to_frame("text").select(needs_mark(pl.col("text"))).to_series())
+    if misread.is_empty():
+        return flat.write_csv()
+    marks = {text: f"'{text}" for text in misread}
+    marked = flat.with_columns(column.replace(marks) for column in columns)
+    return marked.rename(marks, strict=False).write_csv()

@@ -1,0 +1,155 @@
+"""Best play for points in a press-your-luck game: the odds, when to bank and what to keep."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from hotdice.analysis.contents import rules
+from hotdice.engine.rows import Row
+from hotdice.store.frames import Tables, first
+
+
+class Survival(NamedTuple):
+    whole: pl.DataFrame  # for any number of rolls
+    by_keeping: pl.DataFrame  # the safest first
+    varies: bool
+
+
+class BankingLimits(NamedTuple):
+    whole: pl.DataFrame  # with hot faces too
+    by_dice: pl.DataFrame  # while no face is hot
+    banked: pl.DataFrame  # those of its rows that have a limit
+    checked_to: int
+    single: bool  # whether every limit holds for all higher turns too
+    varies: bool  # whether the number of dice matters
+
+
+class Leaves(NamedTuple):
+    plays: pl.DataFrame
+    rolls: int  # different rolls among them
+
+
+class HotFaces(NamedTuple):
+    worth: pl.DataFrame  # by face and dice to roll
+    limits: pl.DataFrame  # a row for each face, and a column for each number of dice
+    top: Row  # of `worth`
+    always_top: bool  # whether that face is worth the most with any number of dice
+
+
+def solution(tables: Tables, game: str) -> Row | None:
+    return tables.row("solutions", game=game)
+
+
+def choices(tables: Tables, game: str) -> Row | None:
+    return tables.row("choices", game=game)
+
+
+def odds(tables: Tables, game: str) -> pl.DataFrame:
+    """One roll without hot faces. `chance` is that of a combo."""
+    found = tables.read("odds", game=game).drop("game").sort("dice")
+    return found.with_columns(bust=1 - pl.col("chance"))
+
+
+def odds_in_words(tables: Tables, game: str) -> pl.DataFrame:
+    rolls = pl.format("{} of {}", "scoring", "outcomes").alias("rolls")
+    shown = "chance_fraction", "chance", "mean_fraction", "mean"
+    return odds(tables, game).select("dice", rolls, *shown)
+
+
+def roll_once_more(tables: Tables, game: str, points: int, dice: int) -> Row:
+    """The odds of these dice, and as `value` the mean of rolling them once and then banking."""
+    found = odds(tables, game).filter(dice=dice)
+    return found.with_columns(value=points * pl.col("chance") + pl.col("mean")).row(0, named=True)
+
+
+def survival(tables: Tables, game: str, rolls: int) -> Survival:
+    """The chance of this many rolls in a row without a bust."""
+    whole = tables.read("survival", game=game)
+    found = whole.filter(rolls=rolls).sort("chance", "keeping", descending=True)
+    return Survival(whole, found, found["chance"][0] > found["chance"][-1] + 1e-12)
+
+
+def has_hot_faces(tables: Tables, game: str) -> bool:
+    return (tables.read("thresholds", game=game)["hot"] != "").any()
+
+
+def has_forced_rolls(tables: Tables, game: str) -> bool:
+    return any(combo["must_roll"] for combo in rules(tables, game)["combos"].values())
+
+
+def banking_limits(tables: Tables, game: str) -> BankingLimits:
+    whole = tables.read("thresholds", game=game)
+    by_dice = (
+        whole.filter(hot="")
+        .join(odds(tables, game), "dice")
+        .select("dice", "bust", "bank_from", "single", "checked_to")
+        .sort("dice")
+    )
+    return BankingLimits(
+        whole,
+        by_dice,
+        banked=by_dice.drop_nulls("bank_from"),
+        checked_to=by_dice["checked_to"][0],
+        single=by_dice["single"].all(),
+        varies=by_dice["bank_from"].n_unique() > 1,
+    )
+
+
+def leaves(tables: Tables, game: str) -> Leaves:
+    """The rolls that are best played for less than their most points."""
+    plays = (
+        tables.read("leaves", game=game)
+        .sort("dice", "roll", "points_from", descending=[True, False, False])
+        .select("roll", "keep", "most", "action", "points_from", "points_to", "gain")
+    )
+    return Leaves(plays, plays["roll"].n_unique())
+
+
+def declines(tables: Tables, game: str) -> Leaves:
+    """Those of them in which the most points would force another roll."""
+    plays = (
+        tables.read("leaves", game=game, forced=True)
+        .sort("points_from", "roll")
+        .select("roll", "keep", "keep_points", "action", "points_from", "points_to", "gain")
+    )
+    return Leaves(plays, plays["roll"].n_unique())
+
+
+def first_decline(tables: Tables, game: str, different_faces: Sequence[int]) -> int | None:
+    """The fewest turn points on which to decline a roll that shows so many different faces."""
+    faces = pl.col("roll").str.split("-").list.n_unique()
+    plays = declines(tables, game).plays.filter(faces.is_in(list(different_faces)))
+    return min(plays["points_from"], default=None)
+
+
+def best_opening_leave(tables: Tables, game: str) -> Row | None:
+    """Where leaving points gains most, of the rolls that may come on no points."""
+    found = tables.read("leaves", game=game).filter(points_from=0)
+    return first(found.sort("gain", "roll", descending=[True, False]))
+
+
+def hot_faces(tables: Tables, game: str) -> HotFaces | None:
+    """What one hot face adds to the mean of rolling on."""
+    limits, hot = tables.read("thresholds", game=game), pl.col("hot")
+    cold = limits.filter(hot="").select("dice", "stake", cold="roll_value")
+    gain = (pl.col("roll_value") - pl.col("cold")).alias("worth")
+    worth = (
+        limits.filter(hot != "", ~hot.str.contains("-"))
+        .join(cold, ["dice", "stake"])
+        .sort(hot.cast(pl.Int64), "dice")
+        .select(hot.alias("face"), "dice", gain, "bank_from", "stake")
+    )
+    if worth.is_empty():
+        return None
+    top = worth.sort("worth", maintain_order=True).row(-1, named=True)
+    beaten = pl.col("worth") < pl.col("worth").max().over("dice") - 1e-9
+    return HotFaces(
+        worth,
+        worth.sort("dice", maintain_order=True)
+        .pivot("dice", index="face", values="bank_from")
+        .sort(pl.col("face").cast(pl.Int64))
+        .rename({"face": "Hot face"}),
+        top,
+        always_top=worth.filter(beaten, face=top["face"]).is_empty(),
+    )

@@ -1,0 +1,129 @@
+"""Games side by side, under best play."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from hotdice.analysis.contents import experiment_games, solver_player_counts
+from hotdice.analysis.intervals import share_interval
+from hotdice.analysis.profiles import profile
+from hotdice.analysis.races import game_length, seat_share
+from hotdice.analysis.rankings import EQUAL
+from hotdice.engine.rows import Row
+from hotdice.store.frames import Tables
+from hotdice.store.schema import BASELINE
+
+MEASURES = (
+    *("mean", "sd", "bust", "spread", "close", "leave", "one_number"),
+    *("turns", "first_seat", "comeback", "skill"),
+)
+_COLUMNS = pl.Schema(
+    {"game": pl.String(), "name": pl.String(), "setting": pl.Int64()}
+    | dict.fromkeys((*MEASURES, "skill_low", "skill_high"), pl.Float64())
+    | {"method": pl.String()}
+)
+
+
+class Extremes(NamedTuple):
+    least: float
+    most: float
+    lowest: list[str]  # the names of the games that have the least
+    highest: list[str]
+
+
+class ComparedSeats(NamedTuple):
+    players: int
+    by_game: pl.DataFrame  # a column for each seat, by its number, then the mean `turns`
+    error: float
+
+
+def compare_games(tables: Tables, games: Sequence[str]) -> pl.DataFrame:
+    """A row for each game, in this order. What the build did not work out is null."""
+    rows = [_one_turn(tables, game) | _game_for_two(tables, game) for game in games]
+    # A variant has the name of the game that it extends, unless it gives another.
+    shared = pl.col("name").is_duplicated()
+    name = pl.when(shared).then("game").otherwise("name")
+    return pl.DataFrame(rows, _COLUMNS).with_columns(name=name)
+
+
+def _one_turn(tables: Tables, game: str) -> Row:
+    about = tables.read("games", game=game).row(0, named=True)
+    mean = tables.read("solutions", game=game)["mean"][0]
+    turn = tables.row("turns", experiment=BASELINE, game=game) or {}
+    choices = tables.row("choices", game=game) or {}
+    simplest = tables.row("thumbs", game=game, aim="points", size=1)
+    return {
+        "game": game,
+        "name": about["name"],
+        "setting": about["swept_value"],
+        "mean": mean,
+        "sd": turn.get("sd"),
+        "bust": turn.get("bust"),
+        "spread": turn["sd"] / abs(mean) if turn and mean else None,
+        "close": choices.get("close"),
+        "leave": choices.get("leave"),
+        "one_number": simplest["cost"] / abs(mean) if simplest and mean else None,
+    }
+
+
+def _game_for_two(tables: Tables, game: str) -> Row:
+    found: Row = {}
+    for measure in ("turns", "first seat", "comeback", "skill"):
+        if seen := profile(tables, game, measure):
+            found |= {measure.replace(" ", "_"): seen["mean"], "method": "simulated"}
+    if (skill := profile(tables, game, "skill")) and skill["n"]:
+        found["skill_low"], found["skill_high"] = share_interval(skill["mean"], skill["n"])
+    if first := seat_share(tables, game, 2, 1):
+        found["first_seat"] = first["share"]
+    if length := game_length(tables, game):
+        found |= {"turns": length.mean, "method": "solved"}
+    return found
+
+
+def known(compared: pl.DataFrame, *measures: str) -> bool:
+    """Whether any of the games has any of these measures."""
+    return any(compared[measure].count() for measure in measures)
+
+
+def extremes(compared: pl.DataFrame, measure: str) -> Extremes | None:
+    """None unless at least two games differ in this measure."""
+    found = compared.drop_nulls(measure)
+    least, most = min(found[measure], default=0), max(found[measure], default=0)
+    if most - least <= EQUAL:
+        return None
+    lowest, highest = (
+        found.filter((pl.col(measure) - end).abs() <= EQUAL / 2)["name"].to_list()
+        for end in (least, most)
+    )
+    return Extremes(least, most, lowest, highest)
+
+
+def by_measure(compared: pl.DataFrame, measure: str) -> pl.DataFrame:
+    """The highest `value` first, with its interval if it has one."""
+    interval = {"low": "skill_low", "high": "skill_high"} if measure == "skill" else {}
+    found = compared.drop_nulls(measure).select("name", value=measure, **interval)
+    return found.sort("value", descending=True, maintain_order=True)
+
+
+def games_without_strategies(tables: Tables, experiment: str) -> list[str]:
+    """The games of an experiment that has neither strategies nor a sweep to show."""
+    if tables.read("entries", experiment=experiment).height:
+        return []
+    games = experiment_games(tables, experiment)
+    return games.filter(pl.col("swept_from").is_null())["game"].to_list()
+
+
+def compare_seats(tables: Tables, games: Sequence[str]) -> list[ComparedSeats]:
+    """For each number of players that all these games were given, those that are solved."""
+    names = compare_games(tables, games).select("game", "name")
+    found = []
+    for players in solver_player_counts(tables, games):
+        wins = names.join(tables.read("wins", players=players), "game", maintain_order="left")
+        if wins.is_empty():
+            continue
+        by_game = wins.pivot("seat", index=["game", "name"], values="share", sort_columns=True)
+        lengths = [game_length(tables, game, players) for game in by_game["game"]]
+        turns = pl.Series("turns", [length and length.mean for length in lengths], pl.Float64)
+        found.append(ComparedSeats(players, by_game.with_columns(turns), max(wins["error"])))
+    return found

@@ -1,0 +1,61 @@
+"""One strategy at many settings of its parameters."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from hotdice.analysis.rankings import ranking
+from hotdice.engine.rows import Row
+from hotdice.store.frames import Tables
+
+
+class Grid(NamedTuple):
+    name: str  # the strategy's
+    parameters: list[str]  # the one or two that vary
+    values: pl.DataFrame  # the ranking, with those parameters as `x` and `y`
+    best: Row  # of `values`
+    best_setting: str  # as in `points=18`
+
+
+def grids(tables: Tables, experiment: str, game: str, players: int = 1) -> list[Grid]:
+    """Those that can be drawn: one or two numbers vary, over at least three settings."""
+    places = tables.read("entries", experiment=experiment, game=game).select("strategy", "place")
+    given = tables.read("parameters", experiment=experiment, game=game).join(places, "strategy")
+    varying = given.filter(
+        pl.col("value").n_unique().over("place", "parameter") > 1,
+        pl.col("strategy").n_unique().over("place") > 2,
+    )
+    drawable = [
+        grid
+        for grid in varying.sort("place", "strategy").partition_by("place")
+        if grid["parameter"].n_unique() <= 2 and not grid["number"].has_nulls()
+    ]
+    if not drawable:
+        return []
+    ranked = ranking(tables, experiment, game, players)
+    return [_grid(ranked, grid) for grid in drawable]
+
+
+def _grid(ranked: pl.DataFrame, given: pl.DataFrame) -> Grid:
+    parameters = sorted(set(given["parameter"]))
+    axes = ["x", "y"][: len(parameters)]
+    wide = given.with_columns(pl.col("parameter").replace(parameters, axes)).pivot(
+        "parameter", index="strategy", values="number"
+    )
+    values = ranked.join(wide, "strategy").sort(axes)
+    best = values.sort(pl.col("gap").round(9), *axes).row(0, named=True)
+    return Grid(best["name"], parameters, values, best, best["strategy"].partition(":")[2])
+
+
+def settings(
+    tables: Tables, experiment: str, game: str, name: str, players: int = 1
+) -> pl.DataFrame:
+    """The ranking's rows for one strategy, with a column `param_…` for each given parameter."""
+    found = ranking(tables, experiment, game, players).filter(name=name)
+    given = tables.read("parameters", experiment=experiment, game=game)
+    given = given.join(found, "strategy", how="semi").sort("parameter")
+    for (parameter,), rows in given.partition_by("parameter", as_dict=True).items():
+        source = "value" if rows["number"].has_nulls() else "number"
+        column = rows.select("strategy", pl.col(source).alias(f"param_{parameter}"))
+        found = found.join(column, "strategy", how="left", maintain_order="left")
+    return found

@@ -1,0 +1,70 @@
+"""The charts of particular findings, which pages and notebooks share."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from hotdice.analysis.comparison import ComparedSeats, by_measure
+from hotdice.analysis.grids import Grid
+from hotdice.analysis.leagues import League
+from hotdice.analysis.sweeps import SweptSeats, SweptStrategies
+from hotdice.report import charts
+from hotdice.report.chart_style import PALETTE, Axis, Colours, Figure
+
+SHARE = "Share of wins|.0%"
+GAME_AXES = {
+    "mean": "Best mean turn",
+    "sd": "Standard deviation of a turn",
+    "bust": "Turns that bust|.0%",
+    "turns": "Turns in a game for two",
+    "first_seat": "Games won by the first of two|.0%",
+    "skill": "Games won against the coin|.0%",
+}
+
+
+@dataclass(frozen=True)
+class FindingCharts:
+    colours: Colours  # by strategy's name
+
+    def colour(self, strategy: str) -> Colours:
+        return {strategy: self.colours.get(strategy.partition(":")[0], PALETTE[0])}
+
+    def shares(self, ranking: pl.DataFrame, players: int) -> Figure:
+        return charts.ranked(ranking, SHARE, self.colours, rule=1 / players)
+
+    def league(self, league: League) -> Figure:
+        return charts.win_matrix(league.pairings, league.table["strategy"].to_list())
+
+    def grid(self, grid: Grid, players: int) -> Figure:
+        x, value = Axis("x", grid.parameters[0]), _value(players)
+        if len(grid.parameters) == 2:
+            return charts.heat_map(grid.values, x, Axis("y", grid.parameters[1]), value)
+        colours = self.colour(grid.name)
+        return charts.lines(grid.values, x, value, colours=colours, band=True, zero=False)
+
+    def swept_means(self, means: pl.DataFrame, rule: str) -> Figure:
+        return charts.lines(means, _setting(rule), "mean|Best mean turn", colours=self.colours)
+
+    def swept_seats(self, seats: SweptSeats, rule: str) -> Figure:
+        x, even = _setting(rule), 1 / seats.players
+        return charts.lines(seats.shares, x, f"share|{SHARE}", "seat", zero=False, rule=even)
+
+    def swept_strategies(self, swept: SweptStrategies, rule: str, players: int) -> Figure:
+        x, y = _setting(rule), _value(players)
+        return charts.lines(swept.rankings, x, y, "strategy", colours=self.colours)
+
+    def games(self, compared: pl.DataFrame, measure: str) -> Figure:
+        even = 0.5 if measure in ("first_seat", "skill") else None
+        return charts.ranked(by_measure(compared, measure), GAME_AXES[measure], {}, "name", even)
+
+    def first_seats(self, seats: ComparedSeats) -> Figure:
+        shares, axis = by_measure(seats.by_game, "1"), "Games won by the first seat|.0%"
+        return charts.ranked(shares, axis, {}, "name", 1 / seats.players)
+
+
+def _value(players: int) -> str:
+    return "value|Mean score of a turn" if players == 1 else f"value|{SHARE}"
+
+
+def _setting(rule: str) -> Axis:
+    return Axis("setting", rule, ",d")
