@@ -47,9 +47,7 @@ class Results:
         """The games of the study or of one experiment side by side, under best play."""
         with self._tables() as tables:
             compared = _compared(tables, experiment)
-        return compared.select(
-            "game", "name", "setting", *GAME_AXES, "skill_low", "skill_high", "method"
-        )
+        return compared.select("game", "setting", *GAME_AXES, "skill_low", "skill_high", "method")
 
     def odds(self, game: str) -> pl.DataFrame:
         """One roll of a press-your-luck game, by the number of dice, while no face is hot."""

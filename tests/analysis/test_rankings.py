@@ -1,12 +1,10 @@
 from itertools import permutations
 
-import polars as pl
 import pytest
-from scipy.stats import binom
 
-from hotdice.analysis.distributions import class_range, distribution
-from hotdice.analysis.leagues import league_ranking
-from hotdice.analysis.rankings import ranking
+from hotdice.analysis.grids import grids, settings
+from hotdice.analysis.leagues import league, league_experiments, league_ranking
+from hotdice.analysis.rankings import crowd, groups, ranking, standings
 
 
 def test_lowest_wins_and_overlapping_intervals_tie(written):
@@ -38,13 +36,93 @@ def test_an_exact_league_ties_only_equals(written):
     assert ranked.select("strategy", "rank").rows() == [("a", 1), ("twin", 1), ("near", 3)]
 
 
-def test_counts_past_32_bits_make_a_distribution(written):
-    counts = [{"score": 0, "games": 3 * 10**10}, {"score": 5, "games": 10**10}]
-    found = distribution(written(turn_counts=counts), "e", "g", "s")
-    assert found["simulated_cdf"].to_list() == [0.75, 1.0]
-    assert found["pdf"].to_list() == [None, None]
+def test_a_leagues_summary(written):
+    outcomes = {("a", "b", 1, 0): 80, ("a", "b", 0, 0): 20, ("b", "a", 0, 1): 100}
+    columns = "first", "second", "first_share", "second_share"
+    tables = written(
+        league_counts=[
+            dict(zip(columns, row, strict=True)) | {"games": n} for row, n in outcomes.items()
+        ],
+        responses=[{"strategy": "a", "share": 0.375}],
+    )
+    found = league(tables, "e", "g")
+    assert found.table.select("value", "loss_to_best_response").rows() == [(0.9, 0.125), (0, None)]
+    assert found.pairings.row(0)[:5] == ("a", "b", 0.9, 0.8, 1)
+    assert found[2:] == (["a"], 100, 20, True)
+    assert (league_experiments(tables, "g"), league_experiments(tables, "x")) == (["e"], [])
 
 
-def test_a_classs_range_is_the_binomials():
-    low, high = class_range(pl.Series([10, 60]), pl.Series([0.7, 0.3]), 30)
-    assert [low, high] == pytest.approx(10 + 50 * binom.ppf([0.025, 0.975], 30, 0.3) / 30)
+def three_at_a_table(written, wins, /, **more):
+    """Games won of 10,000 from each seat, against `strong` in the other two."""
+    rows = [
+        {"strategy": name, "opponent": "strong", "players": 3, "seat": seat}
+        | {"share": share, "finished": True, "games": won if share else 10_000 - won}
+        for name, by_seat in wins.items()
+        for seat, won in enumerate(by_seat, 1)
+        for share in (0, 1)
+    ]
+    entries = [{"strategy": name, "name": name} for name in wins]
+    return written(match_counts=rows, entries=entries, **more)
+
+
+def test_a_share_clearly_below_even_does_not_tie_with_the_opponents_own(written):
+    tables = three_at_a_table(written, {"strong": (4000, 3500, 2500), "weak": (3900, 3400, 2400)})
+    found = standings(tables, "e", "g", 3)
+    strong, weak = found.shown.to_dicts()
+    assert strong["low"] < weak["high"] < 1 / 3
+    assert (found.leaders, found.opponent, found.n) == (["strong"], "strong", 10_000)
+    assert weak["gap"] == pytest.approx(0.01)
+
+
+def test_seats_are_simulated_only_where_they_are_not_solved(written):
+    wins = {"strong": (4000, 3500, 2500), "weak": (1, 1, 1)}
+    tables = three_at_a_table(written, wins)
+    assert groups(tables, "g").rows() == [("e", 3)]
+    found = crowd(tables, "e", "g")
+    assert found.by_players.rows() == [(3, 0.4, 0.35, 0.25)]
+    assert found.margin == pytest.approx(1.96 * 0.24**0.5 / 100, rel=0.01)
+    assert crowd(three_at_a_table(written, wins, wins=[{"players": 3}]), "e", "g") is None
+
+
+def exact_turns(written, means):
+    """`means` is by label, such as `s:x=1`."""
+    labels = [(label, *label.partition(":")[::2]) for label in means]
+    names = sorted({name for _, name, _ in labels})
+    return written(
+        games=[{"rules": "{}"}],
+        solutions=[{"mean": 100}],
+        entries=[
+            {"strategy": s, "name": name, "place": names.index(name)} for s, name, _ in labels
+        ],
+        parameters=[
+            {"strategy": label, "parameter": key, "value": value}
+            | {"number": value if value.isdigit() else None}
+            for label, _, given in labels
+            for key, value in (each.split("=") for each in given.split(",") if each)
+        ],
+        turns=[{"strategy": label, "long_run": mean, "sd": 0} for label, mean in means.items()],
+        turn_counts=[
+            {"strategy": label, "score": mean, "games": 9} for label, mean in means.items()
+        ],
+    )
+
+
+def test_a_long_ranking_shows_each_strategys_best(written):
+    means = {"optimal-points": 100} | {f"s:x={x}": 90 - abs(x - 7) for x in range(30)}
+    found = standings(exact_turns(written, means), "e", "g")
+    assert found.shown["strategy"].to_list() == ["optimal-points", "s:x=7"]
+    assert (found.everything.height, found.challenger["gap"], found.any_exact) == (31, 10, True)
+
+
+def test_a_grid_is_drawn_if_one_or_two_numbers_vary(written):
+    means = {f"line:b=5,value={x}": 10 - abs(x - 2) for x in (3, 2, 1)}
+    means |= {f"map:b={b},a={a}": a + 10 * b for a in (1, 2) for b in (3, 4)}
+    means |= {f"words:mood={mood}": 1 for mood in "xyz"} | {"pair:a=1": 1, "pair:a=2": 1}
+    tables = exact_turns(written, means)
+    line, square = grids(tables, "e", "g")
+    assert (line.parameters, line.best_setting) == (["value"], "b=5,value=2")
+    assert line.values.select("x", "value").rows() == [(1, 9), (2, 10), (3, 9)]
+    assert (square.parameters, square.best["x"], square.best["y"]) == (["a", "b"], 2, 4)
+    best = settings(tables, "e", "g", "line").row(0, named=True)
+    assert (best["value"], best["param_value"], best["param_b"]) == (10, 2, 5)
+    assert settings(tables, "e", "g", "words")["param_mood"].to_list() == ["x", "y", "z"]

@@ -1,0 +1,113 @@
+from pytest import approx
+
+from hotdice.analysis import profiles, races
+
+GAME = [{"name": "G", "rules": '{"target": 10}'}]
+
+
+def test_the_fairest_head_start(written):
+    rows = [{"head_start": points, "share": 0.56 - 0.025 * points} for points in range(10)]
+    found = races.head_starts(written(games=GAME, head_starts=rows), "g")
+    assert (found.fairest, found.fairest_share) == (2, approx(0.51))
+    assert found.shares["head_start"].to_list() == [0, 1, 2, 3, 4]
+
+
+def test_shares_of_the_seats(written):
+    seats = [{"players": 2, "seat": 1, "share": 0.5}, {"players": 2, "seat": 2, "share": 0.4}]
+    tables = written(wins=seats, matches=[seat | {"experiment": "baseline"} for seat in seats])
+    assert races.seat_share(tables, "g", 2, 2)["share"] == 0.4
+    assert races.share_for_points(tables, "g") == approx(0.45)
+    assert races.seat_share(tables, "g", 3, 1) is races.share_for_points(tables, "other") is None
+
+
+def frontier(written, dice, **columns):
+    """Each column is a function of the dice, the score and the rival's, which are 0 to 9."""
+    cells = [(d, score, rival) for d in dice for score in range(10) for rival in range(10)]
+    rows = [
+        dict(zip(("dice", "score", "rival"), cell, strict=True))
+        | {name: column(*cell) for name, column in columns.items()}
+        for cell in cells
+    ]
+    return written(games=GAME, frontier=rows)
+
+
+def test_a_maps_range_is_that_of_the_cells_it_shows(written):
+    def limit(dice, score, rival):
+        return None if dice == 6 else 100 - 10 * score - rival
+
+    (whole,) = races.banking_maps(frontier(written, [1, 6], bank_from=limit), "g")
+    assert whole[2:] == (False, 100, 1, 100, 97, 1)
+    thinned = races.banking_maps(frontier(written, range(1, 7), bank_from=limit), "g")
+    assert [(m.cells.height, m.thinned, m.least) for m in thinned] == [(25, True, 12)] * 5
+
+
+def test_second_thresholds(written):
+    def again(dice, score, rival):
+        return 9 if dice == 2 and score >= 8 else None
+
+    found = races.second_thresholds(frontier(written, [1, 2], roll_again_from=again), "g")
+    assert found.by_dice.rows() == [(2, 20, 0.2)]
+    assert (found.example["score"], found.example["rival"]) == (8, 0)
+    assert races.second_thresholds(frontier(written, [1]), "g") is None
+
+
+def test_equal_finishing_lines_are_drawn_as_one(written):
+    same = races.finishing(frontier(written, [1, 2], finish_on=lambda *_: 10), "g")
+    assert same.totals["rolling"].to_list() == ["1 or 2 dice"] * 10
+    assert not (same.varies_with_dice or same.varies_with_rival or same.some_never_stop)
+
+    def total(dice, score, rival):
+        return None if dice == 3 else 10 + score + dice * rival
+
+    found = races.finishing(frontier(written, [1, 2, 3], finish_on=total), "g")
+    assert (found.score, found.highest, found.fewest_dice["finish_on"][-1]) == (7, 35, 26)
+    assert found.varies_with_dice and found.varies_with_rival and found.some_never_stop
+    assert races.finishing(frontier(written, [1]), "g") is None
+
+
+def test_a_games_length(written):
+    def length(chances):
+        rows = [{"players": 2, "turns": n, "chance": p} for n, p in enumerate(chances, 1)]
+        return races.game_length(written(lengths=rows), "g")
+
+    assert length([0.5, 0.25, 0.25])[1:] == (1.75, 3, 0)
+    assert length([0.5, 0.25])[1:] == (1.5, 2, 0.25)
+    assert length([0.5, 0.4995, 0.0005]).chances.height == 2
+    assert length([]) is None
+
+
+def test_three_players_at_each_target(written):
+    variants = {"short": ("target", 5), "other": ("dice", 10)}
+    games = [
+        {"game": game, "swept_from": "g", "swept_rule": rule, "rules": f'{{"target": {target}}}'}
+        for game, (rule, target) in variants.items()
+    ]
+    wins = [
+        {"game": game, "players": 3, "seat": seat, "share": share, "unsettled": 7}
+        for game, shares in {
+            "g": (0.4, 0.35, 0.25),
+            "short": (0.5, 0.3, 0.2),
+            "other": (1,),
+        }.items()
+        for seat, share in enumerate(shares, 1)
+    ]
+    found = races.three_players(written(games=GAME + games, wins=wins), "g")
+    assert [row[:5] for row in found.rows()] == [(5, 0.5, 0.3, 0.2, 7), (10, 0.4, 0.35, 0.25, 7)]
+
+
+def test_profiles(written):
+    means = {"below zero": 0, "big turn": 0.5, "comeback": 0.25, "lead changes": 3, "turns": 20}
+    margins = {"comeback": 0.125, "lead changes": 9, "turns": 2}
+    rows = [
+        {"measure": name, "mean": mean, "low": mean - margins.get(name, 0), "high": mean}
+        | {"n": 90 if name == "comeback" else 100, "unfinished": 10, "turn_limit": 50}
+        for name, mean in means.items()
+    ]
+    tables = written(games=GAME, profiles=rows)
+    swings = profiles.swings(tables, "g")
+    assert (swings.events["mean"].to_list(), swings.lead_changes, swings.n) == ([0.25, 0.5], 3, 100)
+    for measure in ("comeback", "turns"):
+        assert profiles.unfinished(tables, "g", measure) == ("G", 10, 100, 50)
+    assert profiles.precision(tables, ["g"]) == (90, 0.125, 2)
+    assert profiles.profile(tables, "g", "skill") is None
+    assert profiles.swings(tables, "x") is profiles.precision(tables, ["x"]) is None
