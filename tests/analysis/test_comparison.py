@@ -49,7 +49,10 @@ def test_extremes_name_ties_and_need_a_difference(tables):
     compared = comparison.compare_games(tables, ["a", "b", "c"])
     assert comparison.extremes(compared, "mean") == (-4, 2, ["A"], ["B", "C"])
     assert comparison.extremes(compared[1:], "mean") is None
-    assert comparison.extremes(compared, "skill") is None
+    assert comparison.extremes(compared, "first_seat").highest == ["B"]
+    assert (
+        comparison.extremes(compared.with_columns(skill=compared["turns"].shift()), "skill") is None
+    )
 
 
 def test_the_seats_of_an_experiments_games(tables):

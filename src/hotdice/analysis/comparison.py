@@ -87,13 +87,14 @@ def known(compared: pl.DataFrame, *measures: str) -> bool:
 
 
 def extremes(compared: pl.DataFrame, measure: str) -> Extremes | None:
-    """None unless at least two games differ in this measure."""
-    found = compared.drop_nulls(measure)
-    least, most = min(found[measure], default=0), max(found[measure], default=0)
+    """None unless all the games have this measure, and they differ in it."""
+    if compared[measure].has_nulls():
+        return None
+    least, most = min(compared[measure], default=0), max(compared[measure], default=0)
     if most - least <= EQUAL:
         return None
     lowest, highest = (
-        found.filter((pl.col(measure) - end).abs() <= EQUAL / 2)["name"].to_list()
+        compared.filter((pl.col(measure) - end).abs() <= EQUAL / 2)["name"].to_list()
         for end in (least, most)
     )
     return Extremes(least, most, lowest, highest)
@@ -107,10 +108,11 @@ def by_measure(compared: pl.DataFrame, measure: str) -> pl.DataFrame:
 
 
 def games_without_strategies(tables: Tables, experiment: str) -> list[str]:
-    """The games of an experiment that has neither strategies nor a sweep to show."""
-    if tables.read("entries", experiment=experiment).height:
-        return []
+    """Those of an experiment without strategies or a sweep, unless it is one game's positions."""
     games = experiment_games(tables, experiment)
+    only_positions = games.height == 1 and tables.row("advice", experiment=experiment)
+    if only_positions or tables.row("entries", experiment=experiment):
+        return []
     return games.filter(pl.col("swept_from").is_null())["game"].to_list()
 
 

@@ -13,7 +13,7 @@ Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 Colours = Mapping[str, str]
 # Altair checks each part against the schema as it is made, which takes most of a chart's time.
 # The tests check the whole charts instead. Its larger objects, such as `alt.Axis`, are also slow to
-# copy, so those parts are given as dicts.
+# copy, so those parts are given as dicts, and a channel given as a string is slow to look up.
 unchecked = debug_mode(False)
 
 INK, MUTED, GRID = "#1f2430", "#565d6b", "#ece7dc"

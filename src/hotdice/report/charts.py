@@ -71,7 +71,7 @@ def lines(
         layers.insert(
             0,
             base.mark_area(opacity=0.18).encode(
-                x=place["x"], y=low, y2="high:Q", color=series["color"]
+                x=place["x"], y=low, y2=alt.Y2("high:Q"), color=series["color"]
             ),
         )
     if rule is not None:
@@ -120,7 +120,7 @@ def bars(
     layers = [
         solid.encode(
             x=across._replace(column="left").along(alt.X, nice=False, zero=False),
-            x2="right:Q",
+            x2=alt.X2("right:Q"),
             y2=alt.Y2Datum(0),
             **common,
         )
@@ -162,7 +162,7 @@ def ranked(
     if interval:
         low = along._replace(column="low").along(alt.X, zero=False)
         spans = base.transform_filter("isValid(datum.low)").mark_rule(strokeWidth=3)
-        layers.append(spans.encode(x=low, x2="high:Q", y=row, color=colour))
+        layers.append(spans.encode(x=low, x2=alt.X2("high:Q"), y=row, color=colour))
     if rule is not None:
         level = chart_of(pl.DataFrame({"value": [float(rule)]}), "value")
         layers.append(
@@ -212,8 +212,8 @@ def heat_map(
         .encode(
             x=along(across, alt.X, "_left", wide),
             y=along(up, alt.Y, "_bottom", tall),
-            x2="_right:Q",
-            y2="_top:Q",
+            x2=alt.X2("_right:Q"),
+            y2=alt.Y2("_top:Q"),
             color=alt.Color(depth.column, type="quantitative", scale=scale, legend=legend),
             tooltip=[across.tooltip(), up.tooltip(), depth.tooltip()],
         )
@@ -240,7 +240,11 @@ def win_matrix(pairings: pl.DataFrame, order: Sequence[str]) -> Figure:
     base = chart_of(cells, "row", "column", "strategy", "rival", "share").encode(
         x=alt.X("column:O", title="against number", axis=alt.Axis(orient="top", labelAngle=0)),
         y=alt.Y("row:N", sort=list(labels.values()), title=None, axis=alt.Axis(labelLimit=110)),
-        tooltip=["strategy:N", "rival:N", alt.Tooltip("share:Q", format=".2%")],
+        tooltip=[
+            alt.Tooltip("strategy:N"),
+            alt.Tooltip("rival:N"),
+            alt.Tooltip("share:Q", format=".2%"),
+        ],
     )
     scale = alt.Scale(
         domain=[0, 0.5, 1], range=["#f0a35e", "#ffffff", "#6db3dd"], interpolate="rgb"
@@ -249,5 +253,5 @@ def win_matrix(pairings: pl.DataFrame, order: Sequence[str]) -> Figure:
     written = base.transform_calculate(percent="round(100 * datum.share)").mark_text(
         color=INK, fontSize=10
     )
-    layers = [shaded, written.encode(text="percent:Q")]
+    layers = [shaded, written.encode(text=alt.Text("percent:Q"))]
     return styled(alt.LayerChart(layer=layers), pairings, alt.Step(26))

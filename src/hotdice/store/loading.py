@@ -68,7 +68,9 @@ def _create(connection: duckdb.DuckDBPyConnection, table: str, files: Sequence[P
     )
     if files:
         rows = f"SELECT {selected} FROM read_parquet($files) {grouped} ORDER BY ALL"
-        connection.execute(f"INSERT INTO {table} BY NAME {rows}", {"files": [str(f) for f in files]})
+        connection.execute(
+            f"INSERT INTO {table} BY NAME {rows}", {"files": [str(f) for f in files]}
+        )
 
 
 def _insert(connection: duckdb.DuckDBPyConnection, table: str, rows: Sequence[Row]) -> None:
