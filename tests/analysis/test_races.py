@@ -54,15 +54,25 @@ def test_second_thresholds(written):
 def test_equal_finishing_lines_are_drawn_as_one(written):
     same = races.finishing(frontier(written, [1, 2], finish_on=lambda *_: 10), "g")
     assert same.totals["rolling"].to_list() == ["1 or 2 dice"] * 10
-    assert not (same.varies_with_dice or same.varies_with_rival or same.some_never_stop)
+    assert not (same.varies_with_dice or same.contrast or same.some_never_stop)
 
     def total(dice, score, rival):
         return None if dice == 3 else 10 + score + dice * rival
 
     found = races.finishing(frontier(written, [1, 2, 3], finish_on=total), "g")
-    assert (found.score, found.highest, found.fewest_dice["finish_on"][-1]) == (7, 35, 26)
-    assert found.varies_with_dice and found.varies_with_rival and found.some_never_stop
+    assert (found.score, found.highest, found.mostly_shared) == (7, 35, False)
+    assert (found.example["finish_on"], found.contrast["finish_on"]) == (17, 26)
+    assert found.varies_with_dice and found.some_never_stop
     assert races.finishing(frontier(written, [1]), "g") is None
+
+
+def test_the_finishing_example_is_one_in_which_the_rival_matters(written):
+    def total(dice, score, rival):
+        return 11 if dice == 2 and rival in (7, 8) else 10
+
+    found = races.finishing(frontier(written, [1, 2], finish_on=total), "g")
+    assert (found.example["rolling"], found.contrast["rival"]) == ("2 dice", 8)
+    assert found.mostly_shared
 
 
 def test_a_games_length(written):

@@ -9,7 +9,7 @@ from hotdice.analysis.contents import rules
 from hotdice.analysis.distributions import up_to
 from hotdice.analysis.labels import DICE
 from hotdice.engine.rows import Row
-from hotdice.store.frames import Tables
+from hotdice.store.frames import Tables, first
 from hotdice.store.schema import BASELINE
 
 MOST_FULL_MAPS = 4  # With more, each has only every second score, to keep the page light.
@@ -41,10 +41,11 @@ class SecondThresholds(NamedTuple):
 class Finishing(NamedTuple):
     totals: pl.DataFrame  # by rival's score and dice; dice with the same totals share a label
     score: int  # on which the turn began
-    fewest_dice: pl.DataFrame  # the totals for the fewest dice that ever stop
+    example: Row  # with the fewest dice for which the rival's score matters, if any
+    contrast: Row | None  # the same dice against a nearer rival, where the total is another
     highest: int
     varies_with_dice: bool
-    varies_with_rival: bool
+    mostly_shared: bool  # whether some line lies on others for most of its length
     some_never_stop: bool
     whole: pl.DataFrame  # for every score
 
@@ -123,13 +124,16 @@ def finishing(tables: Tables, game: str) -> Finishing | None:
         for same in alike.values()
     )
     some_never_stop = len(lines) < turn["dice"].n_unique()
+    line = next((line for line in lines if line["finish_on"].n_unique() > 1), lines[0])
+    shared = totals.select("rolling", shared=pl.len().over("rival", "finish_on") > 1)
     return Finishing(
         totals,
         score,
-        fewest_dice=lines[0],
+        example=line.row(0, named=True),
+        contrast=first(line.filter(pl.col("finish_on") != line["finish_on"][0]).tail(1)),
         highest=max(totals["finish_on"]),
         varies_with_dice=len(alike) > 1 or some_never_stop,
-        varies_with_rival=any(line["finish_on"].n_unique() > 1 for line in lines),
+        mostly_shared=max(shared.group_by("rolling").mean()["shared"]) > 0.5,
         some_never_stop=some_never_stop,
         whole=whole.sort("score", "rival", "dice"),
     )
