@@ -9,6 +9,8 @@
 #show heading: set block(above: 1.1em, below: 0.6em)
 #show heading: set text(12.5pt)
 #show figure: set block(breakable: true)
+// Pandoc centres a table that has no caption. Quarto does not.
+#show figure.where(kind: table): it => if it.caption == none and it.body.func() == align { it.body.body } else { it }
 #set table(inset: (x: 7pt, y: 4pt), stroke: (_, y) => (bottom: if y == 0 { 0.8pt } else { 0.3pt + gray }))
 #show table.cell.where(y: 0): strong
 

@@ -55,7 +55,7 @@ def study(tmp_path_factory):
 def test_the_tutorial_ends_with_its_pages(study):
     pages = {path.stem for path in study.glob("results/site/*.html")}
     assert {"game-hurdles", "experiment-nerve", "verdict"} <= pages
-    assert "nervous" in (study / "results/work/pages/experiment-nerve.qmd").read_text()
+    assert "nervous" in next(study.glob("results/work/pages/*/experiment-nerve.qmd")).read_text()
 
 
 @pytest.mark.parametrize("words", COMMANDS)

@@ -21,7 +21,7 @@ def check_file(file: str, study: Path | None) -> tuple[str, list[str]]:
     if path.suffix == ".py":
         return "strategy file", _strategies(path)
     if path.suffix.lower() == ".qmd":
-        from hotdice.report.site import check_page  # It is slow to import.
+        from hotdice.report.checking import check_page  # It is slow to import.
 
         return "page", check_page(path)
     keys = {key.lower() for key in read_document(path).data} if path.is_file() else set()

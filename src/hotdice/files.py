@@ -38,6 +38,7 @@ def source_hash(places: Iterable[Path]) -> str:
 @contextmanager
 def replacing_folder(path: Path) -> Iterator[Path]:
     """A new, empty folder that takes the place of `path` once the block has finished."""
+    path = path.resolve()  # A link stays a link.
     temporary = path.with_name(f"{path.name}.{uuid4().hex[:8]}{PARTIAL}")
     temporary.mkdir(parents=True)
     try:
@@ -53,6 +54,7 @@ def replacing_folder(path: Path) -> Iterator[Path]:
 
 def restore_folder(path: Path) -> None:
     """Finish or undo a swap of folders, which takes two renames and so can be cut short."""
+    path = path.resolve()
     if _set_aside(path).exists() and not path.exists():
         _set_aside(path).rename(path)
     shutil.rmtree(_set_aside(path), ignore_errors=True)

@@ -1,5 +1,6 @@
 """A study's results as Polars frames and Altair charts."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ from hotdice.analysis import (
 )
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.report import charts
+from hotdice.report.cells import RESULTS
 from hotdice.report.finding_charts import GAME_AXES, FindingCharts
 from hotdice.store import schema
 from hotdice.store.frames import Tables
@@ -176,8 +178,11 @@ class Results:
 
 
 def open_results(folder: str | Path = "results") -> Results:
-    """The results that `hotdice build` wrote into this folder."""
-    return Results(Path(folder))
+    """The results that `hotdice build` wrote into this folder.
+
+    In a page's Python cell, the default stands for the results that the page is built from.
+    """
+    return Results(Path(os.environ.get(RESULTS, folder) if folder == "results" else folder))
 
 
 def _require(argument: str, value: object, known: Iterable[object], what: str = "results") -> None:

@@ -4,14 +4,18 @@ Settings, as environment variables: HOTDICE_QUARTO names a Quarto that is alread
 HOTDICE_CONDA_CHANNEL gives the address of a mirror of conda-forge.
 """
 
-import asyncio
 import os
+import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
 
+import psutil
 from filelock import FileLock
 
 from hotdice.errors import HotdiceError
@@ -32,30 +36,68 @@ TOOLS = {
 JOINER = "\u2060"
 
 
-def run_quarto(args: Sequence[str], cwd: Path) -> None:
-    """Run `quarto ARGS` in a folder. Its output is shown only if it fails."""
-    program, settings = _find_quarto()
+class QuartoError(HotdiceError):
+    def __init__(self, message: str, output: str) -> None:
+        super().__init__(message)
+        self.output = output
+
+
+def run_quarto(
+    args: Sequence[str], cwd: Path, settings: Mapping[str, str] = {}, stop: Event | None = None
+) -> str:
+    """Run `quarto ARGS` in a folder, with more environment variables, and return its output."""
+    program, needed = _find_quarto()
+    command = [str(program), *args]
+    if needed and args[0] in ("pandoc", "typst"):  # Quarto would only pass these on, slowly.
+        command = [str(program.with_name(args[0])), *args[1:]]
     try:
-        finished = subprocess.run(
-            [program, *args],
-            cwd=cwd,
-            env=os.environ | settings | {"NO_COLOR": "1"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        )
+        with TemporaryDirectory(prefix="hotdice-") as home:
+            environment = os.environ | needed | _folders(home) | {"NO_COLOR": "1", **settings}
+            status, output = _run(command, cwd, environment, stop or Event())
     except OSError as error:
         raise HotdiceError(f"Could not start Quarto in {cwd}: {error}.") from None
-    if finished.returncode:
-        raise HotdiceError(
-            f"'quarto {' '.join(args)}' failed in {cwd} with status {finished.returncode}:\n"
-            + _tail(finished.stdout)
-        )
+    if status:
+        failure = f"'quarto {' '.join(args)}' failed in {cwd} with status {status}"
+        raise QuartoError(f"{failure}:\n{tail(output)}", output)
+    return output
 
 
-def _tail(output: str) -> str:
+def own_tool(name: str) -> Path | None:
+    """One of Quarto's programs, unless the Quarto is one that the user chose."""
+    program, needed = _find_quarto()
+    return program.with_name(name) if needed else None
+
+
+def _folders(home: str) -> dict[str, str]:
+    """The user's home may be read-only. And two renders that share Quarto's cache corrupt it."""
+    names = ["XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"]
+    names += ["HOME"] if sys.platform == "darwin" else []
+    return dict.fromkeys(names, home) | {"DENO_DIR": str(cache_folder() / "deno")}
+
+
+def _run(command: list[str], cwd: Path, env: Mapping[str, str], stop: Event) -> tuple[int, str]:
+    with subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        while not stop.is_set():
+            with suppress(subprocess.TimeoutExpired):
+                output, _ = process.communicate(timeout=0.1)
+                return process.returncode, re.sub(r"\x1b\[[\d;]*m", "", output)
+        parent = psutil.Process(process.pid)
+        for each in [parent, *parent.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+        return process.wait(), "It was stopped."
+
+
+def tail(output: str) -> str:
     """The last lines, less the JavaScript stack that would crowd the error itself out."""
     lines = [
         line
@@ -114,6 +156,8 @@ def _is_installed(prefix: Path) -> bool:
 
 
 def _install(prefix: Path) -> None:
+    import asyncio  # Slow to import, and needed only once.
+
     channel = os.environ.get("HOTDICE_CONDA_CHANNEL") or "conda-forge"
     downloads = prefix / "downloads"
     try:
@@ -131,7 +175,7 @@ def _install(prefix: Path) -> None:
 
 
 async def _solve_and_install(channel: str, prefix: Path, downloads: Path) -> None:
-    import rattler  # Slow to import, and needed only once.
+    import rattler
 
     packages = await rattler.solve(
         [channel],

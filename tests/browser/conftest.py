@@ -1,4 +1,4 @@
-"""A check of usability, and a small site that needs no Quarto."""
+"""A check of usability, and a site of just the advisor and the practice game."""
 
 import shutil
 
@@ -6,20 +6,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from hotdice.engines import Engine
-from hotdice.paths import HOME
+from hotdice.report.assembly import assemble
+from hotdice.report.outline import read_outline
+from hotdice.report.site import make_pages
+from hotdice.store.loading import build_database
 from hotdice.study import Study
-from hotdice.web import PlayableGame, export_game, manifest_script, page_tags
-
-SHELL = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{page}</title>
-<link rel="icon" href="data:,">
-<link rel="stylesheet" href="assets/theme.css">
-<main><h1>{page}</h1><div id="{page}"></div></main>
-{tags}
-"""
+from hotdice.web import PlayableGame, export_game, manifest_script
 
 
 @pytest.fixture(scope="session")
@@ -43,20 +35,29 @@ def usability_faults():
 
 
 @pytest.fixture(scope="session")
-def build_play_site(tmp_path_factory):
+def play_pages(tmp_path_factory):
+    """Both pages as Quarto renders them, without any game's tables."""
+    folder = tmp_path_factory.mktemp("frame")
+    build_database(folder / "results.duckdb", {}, [])
+    outline = read_outline(folder, folder / "results.duckdb", exported=["any"])
+    jobs, libraries = make_pages(outline, ["advisor", "practice"], folder / "cache", cores=1)
+    assemble(outline, jobs, libraries, {}, folder / "site")
+    return folder / "site"
+
+
+@pytest.fixture(scope="session")
+def build_play_site(tmp_path_factory, play_pages):
     """`build_play_site({game id or file: player counts})`: a folder with both pages."""
 
     def build(games):
         site = tmp_path_factory.mktemp("play") / "a subpath"
-        shutil.copytree(HOME / "reports" / "assets", site / "assets")
+        shutil.copytree(play_pages, site)
         listed = []
         for number, (name, players) in enumerate(games.items()):
             game, slug = Study.find(None).game(name), f"game-{number}"
             export_game(Engine(game), players, site / "play" / slug)
             listed.append(PlayableGame(game.id, slug, game.rules.name, game.rules.family, players))
         (site / "play" / "games.js").write_text(manifest_script(listed))
-        for page in ("advisor", "practice"):
-            (site / f"{page}.html").write_text(SHELL.format(page=page, tags=page_tags(page)))
         return site
 
     return build

@@ -309,7 +309,9 @@ def test_positions_load_under_two_megabytes_from_a_subpath(open_page, site):
             for link in ("game=ten-thousand&roll=1,5", "game=threes&roll=1,5&scores=4,5,6,7"):
                 page = settled(open_page(f"{address}#{link}"))
                 expect(page.locator(".play-verdict")).to_contain_text("Best")
-                loads = page.evaluate("performance.getEntries().map((e) => e.transferSize ?? 0)")
-                assert 0 < sum(loads) < 2_000_000
+                # Quarto's own files are shared by all pages, and have a limit of their own.
+                loads = page.evaluate("performance.getEntries().map((e) => e.toJSON())")
+                own = [each for each in loads if "/site_libs/" not in each["name"]]
+                assert 0 < sum(each.get("transferSize", 0) for each in own) < 2_000_000
         finally:
             server.shutdown()

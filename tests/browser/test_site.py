@@ -14,6 +14,7 @@ from threading import Thread
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from hotdice.paths import HOME
 from hotdice.rules import load_game
@@ -85,12 +86,15 @@ def test_served_pages_are_light_and_their_links_lead_somewhere(site, address, op
     for path in pages(site):
         page = open_page(address + path.name)
         drawn(page)
-        loads = "performance.getEntries().reduce((sum, e) => sum + (e.decodedBodySize || 0), 0)"
-        assert 0 < page.evaluate(loads) <= 2_000_000, path.name
+        loads = page.evaluate("performance.getEntries().map(e => [e.name, e.decodedBodySize || 0])")
+        quartos = sum(size for name, size in loads if "/site_libs/" in name)  # shared by all pages
+        assert 0 < quartos <= 1_200_000, path.name
+        assert 0 < sum(size for _, size in loads) - quartos <= 2_000_000, path.name
         for link in page.eval_on_selector_all("a[href]", "links => links.map(a => a.href)"):
             if link.startswith("http://127.0.0.1"):
                 assert link.startswith(address), link
-                target = site / unquote(urlsplit(link.removeprefix(address)).path)
+                name = unquote(urlsplit(link.removeprefix(address)).path)
+                target = site / (name or "index.html")
                 assert target.is_file(), f"{path.name} links to {link}"
                 if (anchor := urlsplit(link).fragment) and "=" not in anchor:
                     assert f'id="{anchor}"' in target.read_text(), f"{path.name} links to {link}"
@@ -98,11 +102,12 @@ def test_served_pages_are_light_and_their_links_lead_somewhere(site, address, op
         page.close()
 
 
-def test_every_page_links_to_the_licences_of_the_chart_software(site):
-    assert all('href="assets/licences.txt"' in path.read_text() for path in pages(site))
+def test_every_page_links_to_the_licences_of_its_software(site):
+    assert all('assets/licences.txt"' in path.read_text() for path in pages(site))
     notices = (site / "assets/licences.txt").read_text(encoding="utf-8")
     assert "University of Washington" in notices
     assert "Mike Bostock" in notices
+    assert "The Bootstrap Authors" in notices
 
 
 def test_the_site_names_no_local_path(site):
@@ -126,12 +131,24 @@ def test_names_stay_text(site, open_page):
     page = open_page(next(site.glob("game-odd-*.html")))
     assert page.inner_text("h1").startswith(name)
     assert page.title().startswith(name)
-    assert page.inner_text(".brand").strip() == 'A $title$ & <b>"study"</b>'
+    assert page.inner_text(".navbar-brand").strip() == 'A $title$ & <b>"study"</b>'
     assert page.locator("main img, main i").count() == 0
     assert name in open_page(site / "games.html").inner_text("table")
     page = open_page(site / "experiment-grid.html")
     assert page.inner_text("h1") == "{{< include nothing.qmd >}} <script>alert(1)</script>"
     assert page.inner_text(".lead").strip() == "Is *this* <b>text</b>?"
+
+
+@awkward_only
+def test_names_stay_text_in_the_search(site, address, open_page):
+    name = load_game(STUDY / "games" / "Odd game.yaml").rules.name
+    page = open_page(address)
+    page.locator("#quarto-search button").click()
+    page.get_by_role("searchbox").fill("onerror")
+    results = page.locator(".aa-Panel")
+    expect(results.locator(".search-result-title", has_text=name).first).to_be_visible()
+    expect(results.locator(".search-result-text", has_text="<img src=x").first).to_be_visible()
+    assert results.locator("img, script").count() == 0
 
 
 @awkward_only

@@ -54,7 +54,8 @@ def test_the_tutorial_works_from_a_wheel(repository, tmp_path):
         hotdice=lambda folder, *words: succeed([venv / "bin/hotdice", *words], folder, CLEAN),
         python=lambda folder, script: succeed([venv / "bin/python", script], folder, CLEAN),
     )
-    assert "<figure>" in (study / "results/site/experiment-nerve.html").read_text()
+    assert 'class="chart"' in (study / "results/site/busts.html").read_text()
+    assert 'class="chart"' in (study / "results/site/experiment-nerve.html").read_text()
     assert (study / ".github/workflows/pages.yml").is_file()
     assert (study / ".gitignore").is_file()
     assert snapshot(venv) == before

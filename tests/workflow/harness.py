@@ -22,6 +22,9 @@ BUILD = [*HOTDICE, "build", "--cores", "1"]
 SNAKEMAKE = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
 UNTIL_LOADED = ["--", "--until", "load_database"]
 SUMMARIES = ["load the database, and compare the methods", "render the site"]
+EMPTY_PAGES = """mkdir -p _site
+for page in *.qmd; do touch "_site/${page%qmd}html" "_site/${page%qmd}pdf" card.pdf; done
+"""
 
 
 def copy_study(source, parent):
@@ -106,6 +109,6 @@ def forget(folder, step):
 def stand_in_quarto(folder, first=""):
     """Settings for a Quarto that makes empty pages, where their content is beside the point."""
     program = folder / "stand-in quarto"
-    program.write_text(f'#!/bin/sh\n{first}\nfor page in *.qmd; do : > "${{page%qmd}}html"; done\n')
+    program.write_text(f"#!/bin/sh\n{first}\n{EMPTY_PAGES}")
     program.chmod(0o755)
     return {"HOTDICE_QUARTO": str(program), "TMPDIR": str(folder.parent)}

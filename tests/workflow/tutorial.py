@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hotdice.paths import HOME
 
 TUTORIAL = HOME / "docs/tutorial.md"
-BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^(```+)(\w*)\n(.*?)^\2$", re.MULTILINE | re.DOTALL)
 
 
 class Block(NamedTuple):
@@ -22,7 +22,8 @@ class Block(NamedTuple):
 
 
 def blocks(page):
-    return [Block(*found) for found in BLOCK.findall(page.read_text(encoding="utf-8"))]
+    found = BLOCK.findall(page.read_text(encoding="utf-8"))
+    return [Block(file, language, text) for file, _, language, text in found]
 
 
 def follow_tutorial(folder, hotdice, python):

@@ -1,5 +1,6 @@
 """Commands that work on a study and its results."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -126,10 +127,27 @@ def sql(
 
 
 def serve(
+    study: Annotated[
+        str | None, Argument(help="The study to watch. [default: as for build]")
+    ] = None,
     results: ResultsOption = Path("results"),
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    watch: Annotated[bool, Option("--watch", help="Build now, and again on each save.")] = False,
+    full: Annotated[bool, Option("--full", help="With --watch: build with --full.")] = False,
 ) -> None:
     """Preview the site on this machine only."""
-    from hotdice.serving import serve_site
+    import hotdice
+    from hotdice.serving import serve_and_rebuild, serve_site
+    from hotdice.store.layout import layout_for
 
-    serve_site(results / "site", port)
+    if not watch:
+        if study or full:
+            raise HotdiceError("a study and --full are for --watch. Add it, or leave them out.")
+        return serve_site(results / "site", port)
+    from hotdice.study import Study
+
+    quick = results.resolve() == layout_for(quick=True).root.resolve()
+    if results.resolve() != layout_for(quick).root.resolve():
+        raise HotdiceError("--watch builds into results or results/quick. Name one in --results.")
+    rebuild = partial(hotdice.build, study, quick=quick, full=full)
+    serve_and_rebuild(results / "site", port, Study.find(study).folder, rebuild)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,13 +23,17 @@ DELIMITERS = ("<%", "%>", "<<", ">>", "<#", "#>")
 SUFFIXES = {"html": "html", "revealjs": "html", "dashboard": "html", "typst": "pdf", "pdf": "pdf"}
 
 _CELL = re.compile(
-    r"^(?P<indent>[ \t]*)(?P<fence>```+)[ \t]*\{python\b[^}\n]*\}[ \t]*\n"
+    r"^[ \t]*(?P<fence>```+)[ \t]*\{python\b[^}\n]*\}[ \t]*\n"
     r"(?P<code>.*?)^[ \t]*(?P=fence)(?=[ \t]*$)"
     r"|(?<!`)`\{python\}[ \t](?P<inline>[^`\n]+)`",
     re.MULTILINE | re.DOTALL,
 )
-_FRONT_MATTER = re.compile(r"\A(\s*)^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.M | re.S)
+# IPython's magics and shell lines are not Python, and a page may show a faulty cell on purpose.
+_UNCHECKED = re.compile(r"^\s*(\w+\s*=\s*)?[%!]|^#\|\s*(eval:\s*false|error:\s*true)", re.M)
+_FRONT_MATTER = re.compile(r"\A(\s*^---[ \t]*\n.*?)^(?:---|\.\.\.)[ \t]*$", re.M | re.S)
 _SILENT_TAG = re.compile(r"<#.*?#>|<%.*?%>", re.DOTALL)
+_PART = re.compile(r"(?:<%[-+]?|\{\{<)\s*(extends|import|from|include)\s+[\"']?([^\"'\n>]+)")
+_HIDDEN_LESS_THAN = "\uffff$"  # No value of a template can come out as this.
 
 
 class Cell(NamedTuple):
@@ -42,23 +47,18 @@ def cells_in(text: str) -> Iterator[Cell]:
         if found["inline"]:
             yield Cell(line, found["inline"].strip())
         else:
-            yield Cell(line + 1, re.sub(f"(?m)^{found['indent']}", "", found["code"]))
+            yield Cell(line + 1, found["code"])
 
 
 class CellsAsWritten(Extension):
     """Keeps Jinja out of Python cells, where << and >> are operators."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return _CELL.sub(lambda cell: cell[0].replace("<", '<< "<"|safe >>'), source)
+        return _CELL.sub(lambda cell: cell[0].replace("<", _HIDDEN_LESS_THAN), source)
 
-
-def front_matter(text: str) -> dict[str, Any]:
-    """Raises YAML's errors, with lines that count from the top of the text."""
-    found = _FRONT_MATTER.match(text)
-    settings = yaml.safe_load("\n" * (found[1].count("\n") + 1) + found[2]) if found else None
-    if not isinstance(settings, dict | None):
-        raise yaml.YAMLError("it must be lines of `key: value`")
-    return settings or {}
+    @staticmethod
+    def restore(filled: str) -> str:
+        return filled.replace(_HIDDEN_LESS_THAN, "<")
 
 
 @dataclass(frozen=True)
@@ -87,9 +87,13 @@ class Source:
     def settings(self) -> dict[str, Any]:
         """The front matter, as far as it is known before the template is filled."""
         text = _SILENT_TAG.sub(lambda tag: "\n" * tag[0].count("\n"), self.text)
+        found = _FRONT_MATTER.match(re.sub(r"<<.*?>>", "a<<", text))
         try:
-            return front_matter(re.sub(r"<<.*?>>", "a<<", text))
-        except (yaml.YAMLError, ValueError) as error:
+            settings = yaml.load(found[1], yaml.BaseLoader) if found else {}
+            return settings if isinstance(settings, dict) else {}
+        except yaml.YAMLError as error:
+            if re.search(r"(?ms)^---\s*$((?!^---).)*<%.*?^---", self.text):
+                return {}  # Jinja may yet make it valid.
             mark = getattr(error, "problem_mark", None)
             problem = getattr(error, "problem", error)
             raise self.refusal(
@@ -101,38 +105,49 @@ class Source:
     @property
     def suffixes(self) -> list[str]:
         """Of the files that Quarto makes of it."""
-        parent = self._parent()
+        parent = next(self._parts(self.path.parent, "extends"), None)
         if parent and not self.settings:
             return parent.suffixes
         formats = self.settings.get("format") or "html"
         names = formats if isinstance(formats, dict | list) else [formats]
         if suffixes := sorted({SUFFIXES[name] for name in map(str, names) if name in SUFFIXES}):
             return suffixes
-        line = self.text.count("\n", 0, max(0, self.text.find("format:"))) + 1
-        raise self.refusal(line, "the format must be html, or typst for a PDF.")
+        raise self.refusal(self.line_of("format:"), "the format must be html, or typst for a PDF.")
 
     def check_syntax(self) -> None:
         try:
             Environment(*DELIMITERS, extensions=[CellsAsWritten]).parse(self.text)
         except TemplateSyntaxError as error:
             raise self.refusal(error.lineno, str(error.message)) from None
-        for cell in cells_in(self.text):
-            self._check_cell(cell)
+        execute = self.settings.get("execute")
+        given = execute.items() if isinstance(execute, dict) else ()
+        if ("eval", "false") not in given and ("error", "true") not in given:
+            for cell in cells_in(self.text):
+                self._check_cell(cell)
+
+    def with_parts(self, own: Path) -> list["Source"]:
+        """It, and what it extends, imports or includes from the `own` pages or the templates."""
+        found = [Source(own / self.path.name) if (own / self.path.name).is_file() else self]
+        for source in found:
+            found += [part for part in source._parts(own) if part not in found]
+        return found
+
+    def line_of(self, words: str) -> int:
+        return self.text.count("\n", 0, max(0, self.text.find(words))) + 1
 
     def refusal(self, line: int, problem: str) -> HotdiceError:
         return HotdiceError(f"{self.path}, line {line}: {problem}")
 
     def _check_cell(self, cell: Cell) -> None:
-        # IPython's magics and shell lines are not Python, and a page may show an error on purpose.
-        special = r"(?m)^\s*(\w+\s*=\s*)?[%!]|^#\|\s*(eval:\s*false|error:\s*true)"
-        if not re.search(special, cell.code) and self.settings.get("execute") is None:
-            try:
-                ast.parse(cell.code)
-            except SyntaxError as error:
-                line = cell.line + (error.lineno or 1) - 1
-                raise self.refusal(line, f"SyntaxError: {error.msg}") from None
+        try:
+            if not _UNCHECKED.search(cell.code):
+                ast.parse(textwrap.dedent(cell.code))
+        except SyntaxError as error:
+            line = cell.line + (error.lineno or 1) - 1
+            raise self.refusal(line, f"SyntaxError: {error.msg}") from None
 
-    def _parent(self) -> "Source | None":
-        found = re.search(r"<%[-+]?\s*extends\s+[\"'](.+?)[\"']", self.text)
-        paths = [folder / found[1] for folder in (self.path.parent, TEMPLATES)] if found else []
-        return next((Source(p) for p in paths if p.is_file() and p != self.path), None)
+    def _parts(self, own: Path, only: str = "") -> Iterator["Source"]:
+        for tag, name in _PART.findall(self.text):
+            paths = [path for f in (own, TEMPLATES) if (path := f / name.strip()).is_file()]
+            if paths and paths[0] != self.path and only in ("", tag):
+                yield Source(paths[0])

@@ -55,11 +55,9 @@ def _placed(frame: pl.DataFrame, columns: Sequence[Column]) -> Iterator[tuple[in
 
 def _heading_and_style(column: str, kind: pl.DataType) -> tuple[str, str]:
     heading, bar, style = column.rpartition("|")
-    return (
-        (heading, style)
-        if bar
-        else (column, "num4" if kind.is_float() else "num" if kind.is_numeric() else "")
-    )
+    if bar:
+        return heading, style
+    return column, "num" if kind.is_integer() else "num4" if kind.is_numeric() else ""
 
 
 def _class(style: str) -> str:

@@ -1,0 +1,136 @@
+"""Joining rendered pages into one site, which works from disk as well as from a server."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+from hotdice.mentions import files_under
+from hotdice.names import slug
+from hotdice.quarto import JOINER
+from hotdice.report import vega
+from hotdice.report.inputs import own_files
+from hotdice.report.outline import Outline
+from hotdice.report.project import copy_file
+from hotdice.report.rendering import LIBRARIES, SEARCH, Job
+from hotdice.report.sources import REPORTS
+from hotdice.rules import json_schema
+from hotdice.store.reading import Database
+from hotdice.web.pages import PlayableGame, manifest_script
+from hotdice.web.scripts import as_json
+
+FEWEST_SECTIONS = 3  # of a page that has contents without asking for them
+
+# What Quarto has no setting for.
+_EDITS = {
+    # Its scripts are not modules here: see `_join_modules`.
+    r'<script src="[^"]*/tabsets\.js" type="module"></script>': "",
+    r'(?<=/quarto\.js") type="module"': " defer",
+    # It asks another host for these whenever a cell shows HTML.
+    r'<script src="https://[^"]*/jquery\.min\.js"[^>]*></script>': "",
+    r'<script src="https://[^"]*/require\.min\.js"[^>]*></script>': "",
+    r"<script [^>]*>define\('jquery'.*?</script>": "",
+    # The header scrolls with the page, and can be skipped.
+    r' class="headroom fixed-top"': "",
+    r'(?=<div id="quarto-search-results">)': (
+        '<a class="skip" href="#quarto-document-content">Skip to the content</a>'
+    ),
+    # On a narrow screen the contents stand above the text, folded.
+    r'(<nav id="TOC-body"[^>]*>)\s*<h2[^>]*>(.*?)</h2>(.*?)</nav>': (
+        r"\1<details><summary>\2</summary>\3</details></nav>"
+    ),
+}
+_VEGA = '<script defer src="assets/vega.js"></script><script defer src="assets/charts.js"></script>'
+_CONTENTS = re.compile(r'<nav id="TOC.*?</nav>', re.DOTALL)
+
+
+def assemble(
+    outline: Outline, jobs: Sequence[Job], libraries: Path, exports: Mapping[str, Path], site: Path
+) -> None:
+    for path in own_files(outline):
+        place = path.relative_to(outline.own)
+        if path.suffix != ".qmd" and not any(part[0] == "_" for part in place.parts):
+            copy_file(path, site / place)
+    _copy_folder(REPORTS / "assets", site / "assets")
+    _copy_folder(libraries, site / LIBRARIES)
+    _join_modules(site / LIBRARIES / "quarto-html")
+    copy_file(vega.bundle(), site / "assets/vega.js")
+    (site / "rules.schema.json").write_text(json.dumps(json_schema(), indent=1))
+    for job in jobs:
+        _copy_folder(job.filled, site)
+        _copy_folder(job.rendered, site)
+        if (page := site / f"{job.name}.html").exists():
+            page.write_text(_finished(page.read_text(encoding="utf-8"), job), encoding="utf-8")
+    _write_search(jobs, site)
+    if exports:
+        _write_play(outline.database, exports, site / "play")
+
+
+def _copy_folder(folder: Path, to: Path) -> None:
+    for path in files_under(folder):
+        if path.suffix != ".qmd":
+            copy_file(path, to / path.relative_to(folder))
+
+
+def _finished(html: str, job: Job) -> str:
+    html = _without_joiners(html)
+    for pattern, replacement in _EDITS.items():
+        html = re.sub(pattern, replacement, html, count=1, flags=re.DOTALL)
+    # Quarto knows only the pages that it rendered together with this one.
+    html = re.sub(r'(?<=<a href=")(?:\./)?([^":/]+)\.qmd(?=["#])', _page_address, html)
+    if 'class="chart"' in html:
+        html = html.replace("</head>", f"{_VEGA}\n</head>", 1)
+    contents = _CONTENTS.search(html)
+    asked = any(re.search(r"\btoc:", source.text) for source in job.sources)
+    if contents and not asked and contents[0].count("<li>") < FEWEST_SECTIONS:
+        html = _CONTENTS.sub("", html)
+    return html
+
+
+def _page_address(link: re.Match[str]) -> str:
+    return f"{slug(unquote(unescape(link[1])))}.html"
+
+
+def _without_joiners(text: str) -> str:
+    return re.sub(f"(?<=[{{}}]){JOINER}", "", text)
+
+
+def _join_modules(folder: Path) -> None:
+    """A page on disk may load no modules, so Quarto's two become one classic script."""
+    main, tabsets = folder / "quarto.js", folder / "tabsets/tabsets.js"
+    if main.exists() and tabsets.exists():
+        imported = tabsets.read_text(encoding="utf-8").replace("export function", "function")
+        rest = re.sub(r"(?m)^import .*", "", main.read_text(encoding="utf-8"))
+        joined = ["(() => {", '"use strict";', imported, "const tabsets = { init };", rest, "})();"]
+        main.write_text("\n".join(joined), encoding="utf-8")
+
+
+def _write_search(jobs: Sequence[Job], site: Path) -> None:
+    indexes = [path for job in jobs if (path := job.rendered / SEARCH).exists()]
+    sections = [
+        {key: _without_joiners(words) for key, words in section.items() if isinstance(words, str)}
+        for path in indexes
+        for section in json.loads(path.read_bytes())
+    ]
+    index = as_json(sections)
+    (site / "search.json").write_text(index)
+    (site / "search.js").write_text(f"window.searchSections = {index};\n")
+
+
+def _write_play(database: Path, exports: Mapping[str, Path], folder: Path) -> None:
+    games = Database(database).sql(
+        """SELECT game, name, family, (SELECT list(DISTINCT players) FROM wins WHERE game = g.game)
+           FROM games g ORDER BY place"""
+    )
+    playable = [
+        PlayableGame(game, slug(game), name, family, sorted(players or ()))
+        for game, name, family, players in games.rows()
+        if game in exports
+    ]
+    for game in playable:
+        with ZipFile(exports[game.id]) as archive:
+            archive.extractall(folder / game.slug)
+    (folder / "games.js").write_text(manifest_script(playable), encoding="utf-8")

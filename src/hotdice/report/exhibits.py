@@ -1,0 +1,90 @@
+"""A page's figures and tables, and the scripts, pictures and downloads that go with them."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from markupsafe import Markup
+
+from hotdice.report import vega
+from hotdice.report.tables import Column, html_table
+from hotdice.report.text import as_html, raw_block
+from hotdice.store.csv import spreadsheet_csv
+
+
+class Exhibits:
+    def __init__(self, name: str, folder: Path, printed: bool = False) -> None:
+        """Files go under `folder`, named after `name`. A `printed` page is also, or only, a PDF."""
+        self.name, self.folder, self.printed = name, folder, printed
+        self.downloads = self.charts = 0
+
+    def download(self, frame: pl.DataFrame, words: str = "Download the data") -> Markup:
+        self.downloads += 1
+        path = self._write(f"data/{self.name}-{self.downloads}.csv", spreadsheet_csv(frame))
+        return Markup(f'<a href="{path}" download>{as_html(words)} (CSV)</a>')
+
+    def figure(self, figure: Any, title: str, note: str = "") -> Markup:
+        """Any Altair chart, or a chart with its data from one of the helpers.
+
+        The title states the finding; the note says what is drawn, and how it is known.
+        """
+        if isinstance(figure, tuple):
+            spec, frames = figure[0].to_dict(validate=False), [figure[1]]
+        else:
+            spec = vega.spec_of(figure)
+            frames = vega.data_in(spec)
+        title, note = as_html(title), as_html(note)
+        chart = self.chart(spec, f"Chart: {title}. {note}")
+        links = " ".join(map(self.download, frames))
+        shown = raw_block(
+            f'<figure class="exhibit"><figcaption>{title} <span class="note">{note}</span>'
+            f'</figcaption>{chart}<p class="note">{links}</p></figure>'
+        )
+        return shown + self._printed_figure(spec, title, note) if self.printed else shown
+
+    def table(
+        self,
+        frame: pl.DataFrame,
+        *columns: Column,
+        note: str = "",
+        data: pl.DataFrame | None = None,
+    ) -> Markup:
+        """`data` is the download, where the table shows only a part of it."""
+        return raw_block(self.table_html(frame, columns, note, frame if data is None else data))
+
+    def table_html(
+        self, frame: pl.DataFrame, columns: Sequence[Column], note: str, data: pl.DataFrame
+    ) -> str:
+        table = html_table(frame, columns, note or "Table")
+        return f'{table}<p class="note">{as_html(note)} {self.download(data)}</p>'
+
+    def chart(self, spec: dict[str, Any], label: str) -> str:
+        """It is drawn by a classic script, as a page on disk can neither fetch nor import."""
+        self.charts += 1
+        text = json.dumps(spec, separators=(",", ":"), default=float)
+        path = self._write(f"charts/{self.name}-{self.charts}.js", f"drawChart({text});\n")
+        role = "group" if '"bind":{' in text else "img"  # An image may not hold controls.
+        scrolls = "" if spec.get("width") == "container" else ' tabindex="0"'
+        return (
+            f'<div class="chart" role="{role}" aria-label="{label}"{scrolls}>'
+            f'<script defer src="{path}"></script></div>'
+        )
+
+    def _printed_figure(self, spec: dict[str, Any], title: Markup, note: Markup) -> Markup:
+        path = self._write(f"charts/{self.name}-{self.charts}.svg", vega.as_svg(spec))
+        caption = f"#strong({_typst_text(title)}) \\ #text(0.85em, {_typst_text(note)})"
+        picture = f'#image("{path}", alt: {_typst_text(title)})'
+        return Markup(f"\n```{{=typst}}\n#block(breakable: false)[{caption} {picture}]\n```\n")
+
+    def _write(self, path: str, text: str) -> str:
+        (self.folder / path).parent.mkdir(exist_ok=True)
+        (self.folder / path).write_text(text, encoding="utf-8")
+        return path
+
+
+def _typst_text(markup: Markup) -> str:
+    escaped = re.sub(r"[^\w ]", lambda sign: f"\\u{{{ord(sign[0]):x}}}", markup.striptags())
+    return f'"{escaped}"'

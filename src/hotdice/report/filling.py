@@ -1,0 +1,82 @@
+"""From a page's template and the database to its Markdown, charts and downloads."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from hotdice import __version__
+from hotdice.files import replacing_folder
+from hotdice.report import text
+from hotdice.report.exhibits import Exhibits
+from hotdice.report.outline import Outline
+from hotdice.report.page import Page
+from hotdice.report.templates import Templates
+from hotdice.store import schema
+from hotdice.store.reading import Database, Queries
+from hotdice.web.pages import page_tags
+
+PAGES_PER_PROCESS = 12  # Fewer do not repay a process's imports.
+
+
+def fill_pages(outline: Outline, folders: Mapping[str, Path], cores: int) -> None:
+    """Make each page's folder, in the order given."""
+    count = min(cores, len(folders) // PAGES_PER_PROCESS)
+    if count < 2:
+        return _fill(outline, folders)
+    pages = list(folders.items())
+    shares = [dict(pages[start::count]) for start in range(count)]
+    # Polars and DuckDB have threads, so this process cannot be forked.
+    with ProcessPoolExecutor(count - 1, get_context("spawn")) as pool:
+        others = pool.map(partial(_fill, outline), shares[1:])
+        _fill(outline, shares[0])
+        list(others)
+
+
+def _slow_names(db: Queries) -> dict[str, Any]:
+    """Altair and the analysis are slow to import, and a page of prose needs neither."""
+    import altair
+
+    from hotdice.report.charts import strategy_colours
+    from hotdice.report.helpers import analysis_helpers
+
+    return {"alt": altair} | analysis_helpers(db, strategy_colours(db))
+
+
+def _fill(outline: Outline, folders: Mapping[str, Path]) -> None:
+    templates, games = Templates(outline.own), {game["game"]: game for game in outline.games}
+    shared = {
+        "study": outline.settings,
+        "games": outline.games,
+        "pages": outline.pages,
+        "extra_pages": outline.extra_pages,
+        "version": __version__,
+        "pl": pl,
+        **_schema_frames(),
+        "page_tags": lambda name: text.raw_block(page_tags(name)),
+    }
+    with Database(outline.database).opened() as db:
+        more: Callable[[], dict[str, Any]] = cache(partial(_slow_names, db))
+        for name, final in folders.items():
+            source, given, _ = outline.pages[name]
+            with replacing_folder(final) as folder:
+                exhibits = Exhibits(name, folder, printed="pdf" in source.suffixes)
+                names = shared | Page(db, exhibits, given).helpers() | dict(given)
+                names |= {"this": games.get(given.get("game")), "page": name}
+                filled = templates.filled(source, names, more)
+                (folder / f"{name}.qmd").write_text(filled, encoding="utf-8")
+
+
+def _schema_frames() -> dict[str, pl.DataFrame]:
+    tables = schema.tables().items()
+    columns = [(name, column, *about) for name, t in tables for column, about in t.columns.items()]
+    return {
+        "table_list": pl.DataFrame(
+            [(n, t.about) for n, t in tables], ["table", "holds"], orient="row"
+        ),
+        "column_list": pl.DataFrame(columns, ["table", "column", "type", "meaning"], orient="row"),
+    }

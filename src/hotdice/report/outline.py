@@ -1,0 +1,58 @@
+"""What all the pages of a site share: the study, its games and the list of pages."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hotdice.experiments.files import Settings
+from hotdice.names import slug
+from hotdice.report.contents import BASELINE, KINDS, Entry, list_pages
+from hotdice.store.reading import Database
+from hotdice.yamlfile import read_model, yaml_file
+
+
+@dataclass(frozen=True)
+class Outline:
+    study: Path
+    database: Path
+    settings: Settings
+    games: list[dict[str, Any]]  # those with pages
+    pages: dict[str, Entry]
+
+    @property
+    def own(self) -> Path:
+        """The folder of the study's own pages, and their pictures."""
+        return self.study / "pages"
+
+    @property
+    def extra_pages(self) -> dict[str, str]:
+        return {name: entry.source.title for name, entry in self.pages.items() if entry.extra}
+
+
+def read_outline(study: Path, database: Path, exported: Collection[str]) -> Outline:
+    with Database(database).opened() as db:
+        rows = db.sql(
+            """FROM games SEMI JOIN (FROM experiment_games WHERE experiment = $id) USING (game)
+               ORDER BY place""",
+            id=BASELINE,
+        ).to_dicts()
+        experiments = db.sql("FROM experiments")["experiment"].to_list()
+        claims = db.sql("FROM claims").height > 0
+    games = [
+        game
+        | {
+            "rules": json.loads(game["rules"]),
+            "slug": slug(game["game"]),
+            "kind": KINDS[game["family"]],
+            "advisor": game["game"] in exported,
+        }
+        for game in rows
+    ]
+    families = {game["game"]: game["family"] for game in rows}
+    pages = list_pages(study, families, experiments, claims, bool(exported))
+    file = yaml_file(study, "study")
+    return Outline(
+        study, database, read_model(file, Settings) if file else Settings(), games, pages
+    )

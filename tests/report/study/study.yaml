@@ -1,0 +1,1 @@
+title: Pages alone

@@ -1,0 +1,129 @@
+"""A rebuild renders only what changed, loses nothing, and reports mistakes at their lines."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from hotdice.errors import HotdiceError
+from hotdice.names import slug
+from hotdice.report.contents import site_files
+from hotdice.report.publishing import replacing_site
+from tests.release.frozen import unpack
+from tests.workflow.harness import cli
+
+pytestmark = pytest.mark.xdist_group("report")
+
+CLASS = slug("Our class")
+HEAD = "---\ntitle: Mine\n---\n<% for _ in range(9) %>\nA line that moves the rest.\n<% endfor %>\n"
+
+
+def test_an_edit_renders_one_page_and_the_search_keeps_the_rest(study):
+    assert study.build() == set()
+    assert "gone.png" in study.warnings[0]
+    study.edit("pages/prose.qmd", "Plain words", "An okapi")
+    assert study.build() == {"prose"}
+    found = {
+        each["text"]: each["href"] for each in json.loads((study.site / "search.json").read_text())
+    }
+    assert [href for text, href in found.items() if "okapi" in text] == ["prose.html#one-section"]
+    assert [href for text, href in found.items() if "zebra" in text] == ["cells.html"]
+    assert not [text for text in found if "Plain words" in text]
+
+
+def test_a_file_that_a_page_names_is_an_input(study):
+    study.edit("data/class.csv", "Bob,12\n", "Bob,12\nCyd,13\n")
+    study.edit("results/mine.svg", "<svg", "<!-- new --><svg")
+    assert study.build() == {"cells", CLASS}
+    assert "There are 3 pupils" in (study.site / f"{CLASS}.html").read_text()
+    assert "Cyd" in (study.site / "cells.html").read_text()
+    assert ["<!-- new -->" in path.read_text() for path in study.site.glob("files/*")] == [True] * 2
+
+
+def test_a_page_goes_with_its_files_and_those_of_others_stay(study):
+    others = {"CNAME": "dice.example", ".git/HEAD": "ref", "data/mine.csv": "a", "mine.html": "b"}
+    (study.site / ".git/refs").mkdir(parents=True)
+    (study.site / "link").symlink_to(".git")
+    for name, text in others.items():
+        (study.site / name).write_text(text)
+    (study.folder / "pages/cells.qmd").unlink()
+    (study.folder / "pages/die.svg").unlink()
+    (study.folder / "pages/Our class.qmd").unlink()
+    study.build()
+    assert {name: (study.site / name).read_text() for name in others} == others
+    assert (study.site / "link").is_symlink()
+    assert (study.site / ".git/refs").is_dir()
+    assert not [*study.site.rglob("cells*"), *study.site.glob("die.svg"), *study.site.glob("files")]
+    assert "zebra" not in (study.site / "search.js").read_text()
+
+
+def test_the_first_releases_pages_go_too(tmp_path):
+    site = unpack(tmp_path) / "results/site"
+    others = {"CNAME", "mine.html", "mine.pdf", "data/survey-2024.csv"}
+    for name in others:
+        (site / name).write_text("mine")
+    with replacing_site(site) as new:
+        (new / "index.html").write_text("new")
+    left = {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()}
+    # A real build writes the assets and the schema again. A picture might be anyone's.
+    left = {name for name in left if not name.startswith(("assets/", "rules.", "."))}
+    assert left == {*others, "index.html", "die.svg"}
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ('<< sql("FROM nothing") >>', "line 7: the query failed"),
+        ("<< figure(3, 'Three') >>", "line 7: a figure needs an Altair chart"),
+        (
+            "```{python}\n#| echo: false\n\ndef half(n):\n    return n / 0\n```\n\n"
+            "```{python}\nhalf(1)\n```",
+            "line 11: ZeroDivisionError",
+        ),
+        ("```{python}\nx = 1\n```\n\nIt is `{python} y`.", "line 11: NameError"),
+        (
+            "```{python}\nimport altair as alt\nalt.Chart().mark_bar().encode(x='nothing')\n```",
+            "line 9: ValueError",
+        ),
+    ],
+    ids=["query", "figure", "cell", "inline", "chart"],
+)
+def test_an_error_names_its_line_and_the_last_site_stays(study, text, problem):
+    before = study.published()
+    (study.folder / "pages/prose.qmd").write_text(f"{HEAD}{text}\n")
+    with pytest.raises(HotdiceError, match=f"^pages/prose.qmd, {problem}"):
+        study.build()
+    assert study.published() == before
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        (f"{HEAD}<% if %>", "line 7: Expected an expression"),
+        (f"{HEAD}```{{python}}\nx = 1 << 2\ny = (\n```", "line 9: SyntaxError"),
+        ("<# A comment. #>\n---\ntitle: Mine: a page\n---\n", "line 3: the front matter"),
+        ("---\ntitle: Mine\nformat: docx\n---\n", "line 3: the format must be"),
+    ],
+    ids=["template", "cell", "front matter", "format"],
+)
+def test_a_syntax_error_needs_no_build(tmp_path, text, problem):
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages/mine.qmd").write_text(text)
+    with pytest.raises(HotdiceError, match=f"mine.qmd, {problem}"):
+        site_files(tmp_path, {}, [], claims=False, advisor=False)
+
+
+def test_listing_the_pages_imports_nothing_slow():
+    script = "import sys, hotdice.report.contents; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "jinja2" in loaded
+    assert not {"polars", "altair", "duckdb", "numba", "numpy"} & set(loaded)
+
+
+def test_check_tries_a_page_against_the_results(study):
+    study.edit("pages/prose.qmd", "Plain words", '<< value("SELECT nothing FROM games") >>')
+    assert "line 7: the query failed" in cli(study.folder, "check", "pages/prose.qmd").stderr
+    shutil.rmtree(study.folder / "results")
+    assert "It was not run" in cli(study.folder, "check", "pages/prose.qmd").stdout
