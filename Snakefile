@@ -1,17 +1,11 @@
-# rule files, strategies, experiments
-#   → solve / evaluate / simulate → Parquet → DuckDB → Polars, Altair → Quarto site
-#
-# Settings, given with --config: study (a folder) and mode (quick, default or full).
+import hotdice
 
 
-include: "workflow/rules/common.smk"
-include: "workflow/rules/solve.smk"
-include: "workflow/rules/experiments.smk"
-include: "workflow/rules/publish.smk"
+# Solve, evaluate and simulate → Parquet → DuckDB → Polars and Altair → a Quarto site.
+include: hotdice.RULES
 
 
 rule all:
     default_target: True
     input:
-        pipeline.stamp("site"),
-    localrule: True
+        SITE,

@@ -1,11 +1,25 @@
 """Fill the pages, render them with Quarto, and put them in place of the last site."""
 
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+
 from hotdice.report.site import build_site
-from hotdice.workflow.manifest import Manifest
-from hotdice.workflow.step import step
+from hotdice.store.layout import Layout
+from hotdice.workflow.failure import exiting
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--study", type=Path, required=True)
+    parser.add_argument("--results", type=Path, required=True)
+    parser.add_argument("--advisor", type=json.loads, default={}, help="its tables, by game")
+    parser.add_argument("--cores", type=int, default=1)
+    given = parser.parse_args()
+    exports = {game: Path(file) for game, file in given.advisor.items()}
+    build_site(given.study, Layout(given.results), exports, given.cores)
+
 
 if __name__ == "__main__":
-    with step(__doc__) as given:
-        jobs = Manifest.read(given.layout).exports
-        exports = {game: given.layout.archive(job) for game, job in jobs.items()}
-        build_site(given.study, given.layout, exports, given.cores)
+    with exiting():
+        main()

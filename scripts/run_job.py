@@ -1,8 +1,51 @@
-"""Run one job of the plan, and write its Parquet files."""
+"""Run one job, which comes as JSON on standard input, and write its outputs."""
 
-from hotdice.jobs.runner import run_job
-from hotdice.workflow.step import step
+import gc
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+from hotdice.workflow import forking
+
+
+def prepare() -> None:
+    import hotdice.jobs.runner
+    import hotdice.keep.duel
+    import hotdice.keep.simulate
+    import hotdice.press.duel
+    import hotdice.press.simulate  # noqa: F401
+
+    gc.freeze()  # or the collector would copy every page of memory in each fork
+
+
+def main() -> None:
+    from hotdice.experiments.job import Job
+    from hotdice.files import remove_partials
+    from hotdice.jobs.runner import run_job
+    from hotdice.workflow.failure import exiting
+    from hotdice.workflow.soundness import result_key
+
+    parser = ArgumentParser(description=__doc__)
+    for name in ("solved", "outputs"):
+        parser.add_argument(f"--{name}", type=Path, nargs="*", default=[])
+    parser.add_argument("--files", type=json.loads, default={}, help="the study's, by role")
+    parser.add_argument("--study", type=Path, required=True)
+    parser.add_argument("--code", required=True, help="a hash of hotdice's code")
+    parser.add_argument("--cores", type=int, default=1)
+    given, told = parser.parse_args(), sys.stdin.read().strip()
+    files = {role: list(map(Path, names)) for role, names in given.files.items()}
+    job, key = Job(**json.loads(told), files=files), result_key(told, given.code)
+    with exiting():
+        for path in given.outputs:
+            remove_partials(path)
+        run_job(job, given.study, given.solved, given.outputs, key, given.cores)
+
 
 if __name__ == "__main__":
-    with step(__doc__) as given:
-        run_job(given.job, given.study, given.layout, given.cores)
+    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
+    if sys.argv[1:2] == ["--serve"]:
+        forking.serve(int(sys.argv[2]), prepare, main)
+    else:
+        forking.hand_over()
+        main()

@@ -6,6 +6,9 @@ from hotdice import advise, evaluate, solve
 from hotdice.checking import check_file
 from hotdice.errors import HotdiceError
 from hotdice.experiments.plan import Plan
+from hotdice.jobs import win
+from hotdice.jobs.task import Task
+from hotdice.strategies.roster import Roster
 from hotdice.study import Study
 from tests.support import engine_for
 
@@ -35,9 +38,9 @@ def test_there_is_no_play_to_win_a_game_that_cannot_end(endless, players):
 
 def test_check_and_a_study_say_why_it_is_not_solved(endless):
     assert "this game cannot end" in check_file(str(endless), None)[1][-1]
-    jobs = {job.kind: job for job in Plan(Study(endless.parents[1])).jobs.values()}
-    assert "win" not in jobs
-    assert "this game cannot end" in jobs["catalog"].settings["unsolved"][0]["reason"]
+    jobs = {job.rule: job for job in Plan(Study(endless.parents[1])).jobs.values()}
+    (unsolved,) = win.run(Task(jobs["win"], Roster()))["unsolved"]
+    assert "this game cannot end" in unsolved["reason"]
 
 
 @pytest.mark.parametrize("endless", ENDLESS[:1], indirect=True)

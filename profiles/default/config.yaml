@@ -1,11 +1,5 @@
-# Snakemake finds this profile by itself, since it lies beside the Snakefile.
-
-# A file's name holds the hash of all that it depends on, so nothing else need be compared.
-rerun-triggers: [mtime]
-drop-metadata: true
+# `hotdice build` uses this profile, and so does `snakemake` at the top of a checkout.
 rerun-incomplete: true
-# The pipeline takes a lock of its own, which the system releases even after a crash.
-nolock: true
 scheduler: greedy
-quiet: [host, reason]
+quiet: [host]
 show-failed-logs: true

@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from hotdice.building import build
     from hotdice.errors import HotdiceError
     from hotdice.notebook import open_results
+    from hotdice.paths import RULES
     from hotdice.strategies.definition import strategy
     from hotdice.views import Hand, Turn
 
 __version__ = "0.1.0"
 __all__ = [
+    "RULES",
     "Hand",
     "HotdiceError",
     "Turn",
@@ -32,6 +34,7 @@ __all__ = [
     "strategy",
 ]
 _HOMES = {
+    "RULES": "paths",
     "Hand": "views",
     "Turn": "views",
     "HotdiceError": "errors",

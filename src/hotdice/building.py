@@ -4,9 +4,12 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from hotdice.store.layout import layout_for
 from hotdice.workflow.failure import error_for
+
+SITE_IS_AT = "The site is at "
 
 
 def build(
@@ -23,17 +26,25 @@ def build(
     command = [sys.executable, "-P", "-m", "hotdice", "build"]
     command += [f"--{k}" for k, on in {"quick": quick, "full": full, "slurm": slurm}.items() if on]
     command += [] if cores is None else [f"--cores={cores}"]
-    command += ["--", *([str(study)] if study else []), *snakemake]
+    command += [str(Path(study).absolute())] if study else []
+    command += ["--", *snakemake]
     failure = ""
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
-    ) as process:
+    with (
+        TemporaryFile("w+") as said,
+        subprocess.Popen(
+            command, stdout=said, stderr=subprocess.PIPE, text=True, errors="replace"
+        ) as process,
+    ):
         for line in process.stderr or ():
             if failure or line.startswith("error: "):
                 failure += line
             else:
                 print(line, end="", file=sys.stderr, flush=True)
+        process.wait()
+        said.seek(0)
+        answer, _, page = said.read().partition(SITE_IS_AT)
+    print(answer, end="")  # what Snakemake was asked for, such as a dry run
     if process.returncode:
         message = failure.removeprefix("error: ").strip() or "the build stopped."
         raise error_for(message, process.returncode)
-    return layout_for(quick).front_page.resolve()
+    return Path(page.removesuffix("\n")) if page else layout_for(quick).front_page.resolve()

@@ -55,9 +55,11 @@ def _experiment(path: Path, folder: Path | None) -> list[str]:
     study = Study.find(folder)
     plan, meaning = Plan(study), []
     for trial in read_trials(study, path):
+        for count in plan.players(trial):
+            trial.check_opponent(count, Engine(trial.game).obstacle)
         labels = [entry.label for group in trial.groups for entry in group]
         listed = [*labels[:6], f"{len(labels) - 6} more"] if len(labels) > 7 else labels
-        jobs, given = plan.trial_jobs(trial), trial.experiment
+        jobs, given = plan.trial_jobs(trial, []), trial.experiment
         players = ", ".join(map(str, plan.players(trial)))
         meaning.append(f"Game: {trial.game.id}. Players: {players}. Jobs: {len(jobs)}.")
         if labels:

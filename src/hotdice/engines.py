@@ -5,13 +5,15 @@ Both families are packages with the same modules: `table`, `points`, `win`, `eva
 """
 
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
 from hotdice.dice import live_faces, spell
-from hotdice.engine.blocks import BLOCK, Run, Simulator, play_blocks
+from hotdice.engine.blocks import Run, Simulator, play_blocks
 from hotdice.engine.policy import Policy
 from hotdice.engine.results import (
+    BLOCK,
     Distribution,
     Play,
     PointsSolution,
@@ -68,9 +70,9 @@ class Engine:
         shares: Shares = self.part("evaluate").evaluate_game(self.table, policies)
         return _audited(shares, policies)
 
-    def simulator(self, run: Run) -> Simulator:
+    def simulator(self, run: Run, thread: int = 0) -> Simulator:
         self._check_busts(run.busts)
-        return cast(Simulator, self.part("simulate").Simulator(self.table, run))
+        return cast(Simulator, self.part("simulate").Simulator(self.table, run, thread))
 
     def turn_limit(self) -> int:
         return int(self.part("simulate").turn_limit(self.table))
@@ -82,7 +84,7 @@ class Engine:
         shard: tuple[int, int] = (0, 1),
         progress: Progress | None = None,
     ) -> Tally:
-        tally = play_blocks(lambda: self.simulator(run), run, cores, shard, progress)
+        tally = play_blocks(partial(self.simulator, run), run, cores, shard, progress)
         return _audited(tally, run.policies)
 
     def replay(self, run: Run, first: int, games: int = 1) -> list[Step]:

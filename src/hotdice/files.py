@@ -1,5 +1,6 @@
 """Writing files so that a reader sees the old one or the new one, never a part."""
 
+import glob
 import hashlib
 import os
 import shutil
@@ -25,6 +26,12 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+def remove_partials(path: Path) -> None:
+    """What `replacing` left behind when a writer of this file was killed."""
+    for leftover in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}{PARTIAL}*"):
+        shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink(missing_ok=True)
+
+
 def source_hash(places: Iterable[Path]) -> str:
     """A short hash of the contents of files and folders, wherever they are installed."""
     digest = hashlib.sha256()
@@ -33,6 +40,10 @@ def source_hash(places: Iterable[Path]) -> str:
             if file.is_file() and "__pycache__" not in file.parts:
                 digest.update(file.name.encode() + file.read_bytes())
     return digest.hexdigest()[:12]
+
+
+def short_hash(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:12]
 
 
 @contextmanager

@@ -9,6 +9,7 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow, scripts, data and reports; a checkout has them at its top.
 HOME = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
 BUILT_IN_STUDY = HOME / "data"
+RULES = HOME / "workflow" / "rules" / "hotdice.smk"  # what a study's Snakefile includes
 
 
 def cache_folder() -> Path:

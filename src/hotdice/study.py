@@ -1,6 +1,6 @@
 """A study: a folder with `games/`, `strategies/` and `experiments/`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -15,12 +15,17 @@ PARTS = ("games", "strategies", "experiments")
 @dataclass(frozen=True)
 class Study:
     folder: Path
+    _games: dict[str | Path, Game] = field(default_factory=dict, compare=False)
+
+    @staticmethod
+    def is_one(folder: Path) -> bool:
+        return any((folder / part).is_dir() for part in PARTS)
 
     @classmethod
     def find(cls, folder: str | Path | None = None) -> "Study":
         """The given folder; else the working directory, if it is a study; else the built-in one."""
         place = Path(folder or ".")
-        if any((place / part).is_dir() for part in PARTS):
+        if cls.is_one(place):
             return cls(place)
         if folder:
             raise HotdiceError(
@@ -34,7 +39,9 @@ class Study:
         return Roster([self.folder / "strategies"])
 
     def game(self, name: str | Path) -> Game:
-        return load_game(name, [self.folder / "games"])
+        if name not in self._games:
+            self._games[name] = load_game(name, [self.folder / "games"])
+        return self._games[name]
 
     def own_games(self) -> list[Game]:
         return [self.game(name) for name in game_files(self.folder / "games")]

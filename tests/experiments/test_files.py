@@ -75,10 +75,36 @@ def test_a_file_as_windows_saves_it_plans_the_same_jobs(study):
 def test_a_quick_build_has_fewer_games_and_small_samples():
     quick = jobs(TINY, "quick")
     assert {job.game_id for job in quick} == {"", "low"}
-    assert {job.settings["n"] for job in quick if job.kind == "simulate"} == {QUICK_GAMES}
+    assert {job.settings["n"] for job in quick if job.rule == "simulate"} == {QUICK_GAMES}
 
 
 def test_ten_billion_games_are_split_into_shards(study):
     edit(study / "experiments/grid.yaml", "200,000", "10,000,000,000")
-    split = [job for job in jobs(study) if (job.kind, job.experiment) == ("simulate", "grid")]
+    split = [job for job in jobs(study) if (job.rule, job.experiment) == ("simulate", "grid")]
     assert [job.settings["shard"] for job in split] == [[index, 20] for index in range(20)]
+
+
+def rules_run(study, game):
+    return {job.rule for job in jobs(study) if job.game_id == game}
+
+
+@pytest.mark.parametrize(
+    ("extras", "expected"),
+    [
+        ("all", {"win", "thumb", "profile", "export"}),
+        ("none", set()),
+        ("[]", set()),
+        ("Advisor", {"win", "export"}),
+        ("[pages, best-responses]", {"win", "profile"}),
+    ],
+)
+def test_an_experiment_can_leave_out_extras(study, extras, expected):
+    text = f"games: [pig, dash]\nstrategies: bank-at\nextras: {extras}\n"
+    (study / "experiments/bare.yaml").write_text(text)
+    assert rules_run(study, "pig") == {"solve", "evaluate", "simulate", *expected}
+    assert "thumb" in rules_run(study, "dash")  # Another experiment wants it.
+
+
+def test_several_games_alone_are_an_experiment(study):
+    (study / "experiments/games.yaml").write_text("games: [pig, dash]\nextras: none\n")
+    assert rules_run(study, "pig") == {"solve"}

@@ -1,17 +1,16 @@
-"""A job runs again exactly when its name changes, so two plans tell what an edit reruns."""
+"""Snakemake reruns a job when its parameters change, so two plans tell what an edit reruns."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from hotdice.experiments import job
 from hotdice.experiments.plan import Plan
 from hotdice.paths import HOME
 from hotdice.study import Study
-from hotdice.workflow.pipeline import _manifest
+from hotdice.workflow.pipeline import JOB_CODE
 from tests.workflow.harness import TINY, copy_study, edit
-
-SUMMARIES = {"database", "site"}
 
 
 @pytest.fixture
@@ -19,89 +18,81 @@ def study(tmp_path):
     return copy_study(TINY, tmp_path)
 
 
-def names(study):
-    job._code_of.cache_clear()
-    manifest = _manifest(Plan(Study(study)))
-    return {*manifest.tables, *manifest.stamps.values()}
+def told(study, mode="default"):
+    return {(name, job.as_json()) for name, job in Plan(Study(study), mode).jobs.items()}
 
 
-def topics(found):
-    return {name.rpartition(".")[0] for name in found}
+def names(jobs):
+    return {name for name, _ in jobs}
 
 
-@pytest.fixture
-def rerun_by_source(study, monkeypatch):
-    """What would run again after a line was added to a file of hotdice itself."""
-
-    def rerun(file):
-        before, read = names(study), Path.read_bytes
-        with monkeypatch.context() as patched:
-            patched.setattr(Path, "read_bytes", lambda p: read(p) + b"#" * (p == HOME / file))
-            after = names(study)
-        job._code_of.cache_clear()
-        return topics(after - before)
-
-    return rerun
-
-
-STEADY = {"evaluate.dash-steady", "simulate.dash-steady", *SUMMARIES}
-MOODY = {"simulate.dash-moody", "pair.dash-coin-flip-moody", *SUMMARIES}
+STEADY = {"evaluate.grid.dash.steady", "simulate.grid.dash.steady.1"}
+MOODY = {"simulate.league.dash.league_all.1"}
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "expected"),
     [
         ("strategies/steady.py", ">= rolls", "> rolls", STEADY),
-        ("strategies/_limit.py", "0", "1", STEADY),
+        ("strategies/_limit.py", "0", "1", STEADY | MOODY),
         ("strategies/moody.py", "% 2", "% 3", MOODY),
-        (
-            "experiments/grid.yaml",
-            "seed: 1",
-            "seed: 2",
-            {"catalog.study", "simulate.dash-steady", *SUMMARIES},
-        ),
-        ("experiments/grid.yaml", "A grid", "The grid", {"catalog.study", *SUMMARIES}),
-        ("games/dash.yaml", "name: Dash", "name: Rush", {"catalog.study", *SUMMARIES}),
+        ("experiments/grid.yaml", "seed: 1", "seed: 2", {"catalog", "simulate.grid.dash.steady.1"}),
+        ("experiments/grid.yaml", "A grid", "The grid", {"catalog"}),
+        ("games/dash.yaml", "name: Dash", "name: Rush", {"catalog"}),
         ("games/dash.yaml", "name:", "# a remark\nname:", set()),
-        ("published/folklore.yaml", "5/2", "7/2", SUMMARIES),
-        ("pages/notes.qmd", "There are", "We have", {"site"}),
-        ("study.yaml", "Tiny", "Small", {"site"}),
+        ("pages/notes.qmd", "There are", "We have", set()),
     ],
 )
 def test_an_edit_reruns_just_what_depends_on_it(study, file, old, new, expected):
-    before = names(study)
+    before = told(study)
     edit(study / file, old, new)
-    assert topics(names(study) - before) == expected
+    assert names(told(study) - before) == expected
+
+
+@pytest.mark.parametrize("file", ["strategies/lib/limits.py", "data/limits.csv"])
+def test_editing_a_helper_package_or_a_strategys_data_reruns_it(study, file):
+    edit(study / "strategies/steady.py", "from hotdice", 'DATA = "data/limits.csv"\nfrom hotdice')
+    (study / file).parent.mkdir()
+    (study / file).write_text("LIMIT = 3")
+    before = told(study)
+    edit(study / file, "3", "9")
+    assert names(told(study) - before) >= STEADY
 
 
 @pytest.mark.parametrize("file", ["dash.yaml", "pig.yaml"])
 def test_editing_a_rule_file_or_its_parent_reruns_that_game_alone(study, file):
     (study / "games/pig.yaml").write_text((HOME / "data/games/pig.yaml").read_text())
-    edit(study / "games/pig.yaml", "target: 100", "target: 8")
-    before = names(study)
+    before = told(study)
     edit(study / "games" / file, "target:", "min_bank: 3\ntarget:")
     games = (".dash", ".pig") if file == "pig.yaml" else (".dash",)
-    expected = {topic for topic in topics(before) if any(game in topic for game in games)}
-    assert topics(names(study) - before) == {"catalog.study", *expected, *SUMMARIES}
+    expected = {name for name in names(before) if any(game in name for game in games)}
+    assert names(told(study) - before) == {"catalog", *expected}
 
 
-def test_editing_a_simulator_reruns_its_familys_simulations_alone(study, rerun_by_source):
-    simulations = ("simulate.low", "profile.low")
-    expected = {topic for topic in topics(names(study)) if topic.startswith(simulations)}
-    assert rerun_by_source("src/hotdice/keep/simulate.py") == expected | SUMMARIES
-
-
-def test_editing_the_scorer_reruns_every_job_of_its_family(study, rerun_by_source):
-    expected = {topic for topic in topics(names(study)) if ".dash" in topic}
-    assert rerun_by_source("src/hotdice/press/scoring.py") >= expected
-
-
-@pytest.mark.parametrize(
-    "file", ["src/hotdice/report/charts.py", "reports/templates/_experiment.qmd"]
-)
-def test_editing_a_chart_or_template_reruns_no_job(rerun_by_source, file):
-    assert rerun_by_source(file) == {"site"}
+def test_a_full_build_repeats_no_small_solve(study):
+    assert names(told(study, "full") - told(study)) == {"catalog"}
 
 
 def test_moving_a_study_reruns_nothing(study):
-    assert names(study) == names(TINY)
+    assert told(study) == told(TINY)
+
+
+EVERY_JOBS_IMPORTS = """
+import importlib, pkgutil, sys, hotdice.jobs
+for module in pkgutil.iter_modules(hotdice.jobs.__path__, "hotdice.jobs."):
+    importlib.import_module(module.name)
+print(*(m.__file__ for name, m in sys.modules.items() if name.startswith("hotdice.")), sep="\\n")
+"""
+
+
+def test_the_hash_of_the_jobs_code_covers_all_that_they_import():
+    files = subprocess.check_output([sys.executable, "-c", EVERY_JOBS_IMPORTS], text=True)
+    modules = [Path(file) for file in files.splitlines() if not file.endswith("__init__.py")]
+    assert len(modules) > 30
+    assert not [path for path in modules if not any(map(path.is_relative_to, JOB_CODE))]
+
+
+def test_planning_loads_no_engine():
+    program = "import sys, hotdice.workflow.launch; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numba", "polars", "altair", "duckdb"} & set(loaded)

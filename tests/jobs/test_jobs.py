@@ -2,12 +2,12 @@
 
 import shutil
 from dataclasses import replace
-from importlib import import_module
 
 import pytest
 
 from hotdice import evaluate, solve
-from hotdice.experiments.plan import Plan
+from hotdice.experiments.plan import PLAYED, Plan
+from hotdice.jobs import example, profile, thumb
 from hotdice.jobs.task import Task
 from hotdice.paths import BUILT_IN_STUDY
 from hotdice.strategies.roster import Roster
@@ -24,22 +24,29 @@ def jobs(tmp_path_factory):
     (study / "games").mkdir()
     for game in ("greed", "greed-no-sevens", "greed-no-tuples", "threes", "pig", "ten-thousand"):
         shutil.copy(BUILT_IN_STUDY / "games" / f"{game}.yaml", study / "games")
-    return {(job.kind, job.topic): job for job in Plan(Study(study)).jobs.values()}
+    return Plan(Study(study)).jobs
 
 
-def run(job):
-    return import_module(f"hotdice.jobs.{job.kind}").run(Task(job, Roster(), 1, None))
+def task(job):
+    return Task(job, Roster())
+
+
+def replayed(job, moves=None, **rules):
+    settings = (
+        {"examples": [{"source": "s", "players": 2, "moves": moves}]} if moves else job.settings
+    )
+    return example.run(replace(job, rules=job.rules | rules, settings=settings))["examples"]
 
 
 def test_the_greed_articles_game_is_legal_and_ends_49_to_71(jobs):
-    steps = run(jobs["example", "greed greed"])["examples"]
+    steps = replayed(jobs["example.greed"])
     assert all(step["legal"] for step in steps)
     assert {step["seat"]: step["score"] for step in steps} == {1: 49, 2: 71}
     assert steps[-1]["turn"] == 6
 
 
 def test_its_hot_faces_make_700_then_1400(jobs):
-    steps = run(jobs["example", "ten-thousand greed"])["examples"]
+    steps = replayed(jobs["example.ten-thousand"])
     assert [(step["points"], step["legal"]) for step in steps] == [(700, True), (1400, True)]
 
 
@@ -53,20 +60,17 @@ def test_its_hot_faces_make_700_then_1400(jobs):
     ],
 )
 def test_a_wrong_move_in_an_example_is_marked(jobs, move):
-    job = jobs["example", "greed greed"]
     moves = [{"points": None, "bank": False} | move]
-    assert not run(replace(job, settings=job.settings | {"moves": moves}))["examples"][0]["legal"]
+    assert not replayed(jobs["example.greed"], moves)[0]["legal"]
 
 
 def pig_example(jobs, moves, **rules):
     """Two players. A move is a face, with `!` if it is banked; a 1 is a bust."""
-    job = jobs["solve", "pig"]
     moves = [
         {"roll": m[0], "keep": None if m[0] == "1" else m[0], "points": None, "bank": "!" in m}
         for m in moves.split()
     ]
-    given = {"source": "s", "players": 2, "moves": moves}
-    return run(replace(job, kind="example", rules=job.rules | rules, settings=given))["examples"]
+    return replayed(jobs["solve.pig"], moves, **rules)
 
 
 @pytest.mark.parametrize(
@@ -100,22 +104,23 @@ def test_an_example_may_bank_dice_that_score_in_two_ways(jobs):
 
 @pytest.mark.parametrize("game", ["greed", "threes", "pig"])
 def test_rules_of_thumb_for_points_are_costed_exactly(jobs, game):
-    rules = run(jobs["thumb", f"{game} points"])["thumbs"]
+    rules = thumb.search(task(jobs[f"thumb.{game}"]), "points")
     assert rules[0]["numbers"] == 1
     assert [rule["cost"] for rule in rules] == sorted((r["cost"] for r in rules), reverse=True)
     for rule in rules:
+        assert rule["strategy"].partition(":")[0] in PLAYED["thumb"].split()
         mean = evaluate(game, rule["strategy"]).mean
         assert rule["cost"] == pytest.approx(abs(solve(game).mean - mean), abs=1e-9)
 
 
 def test_a_rule_of_ten_numbers_comes_within_a_point_of_perfect_greed(jobs):
-    rule = run(jobs["thumb", "greed win"])["thumbs"][-1]
+    rule = thumb.search(task(jobs["thumb.greed"]), "win")[-1]
     assert rule["numbers"] <= 10
     assert 0 < rule["cost"] < 0.01
 
 
 def test_a_profile_measures_whole_games(jobs):
-    found = run(jobs["profile", "pig"])
+    found = profile.run(task(jobs["profile.pig"]))
     measures = {row["measure"]: row for row in found["profiles"]}
     first = measures["first seat"]
     assert first["mean"] == pytest.approx(solve("pig", 2).win[0], abs=6 * first["stderr"])
@@ -126,11 +131,11 @@ def test_a_profile_measures_whole_games(jobs):
 
 
 def test_a_profile_counts_the_unfinished_games_and_gives_them_no_comeback(jobs):
-    job = jobs["profile", "pig"]
+    job = jobs["profile.pig"]
     slow = replace(
         job, rules=job.rules | {"target": 10, "min_bank": 150}, settings=job.settings | {"n": 100}
     )
-    measures = {row["measure"]: row for row in run(slow)["profiles"]}
+    measures = {row["measure"]: row for row in profile.run(task(slow))["profiles"]}
     stopped = measures["turns"]["unfinished"]
     assert 0 < stopped < 30  # About one turn in 900 banks, so 12% of games pass 2,000 turns.
     assert measures["comeback"]["n"] == 100 - stopped

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hotdice.paths import HOME
-from tests.workflow.harness import steps, succeed
+from tests.workflow.harness import succeed
 from tests.workflow.tutorial import follow_tutorial
 
 pytestmark = pytest.mark.packaging
@@ -66,7 +66,7 @@ def test_a_study_builds_from_a_git_address_in_any_folder(repository, tmp_path):
     before, hotdice = snapshot(venv), venv / "bin/hotdice"
     (elsewhere := tmp_path / ".hidden folder").mkdir()
     built_in = succeed([hotdice, "build", "--quick", "--", "-n"], elsewhere, CLEAN)
-    assert "solve threes" in steps(built_in)
+    assert "game=threes" in built_in.stdout
     succeed([hotdice, "init", "../my study"], elsewhere, CLEAN)
     built = succeed([hotdice, "build", "../my study", "--cores", "1"], elsewhere, CLEAN)
     page = Path(built.stdout.strip().removeprefix("The site is at "))

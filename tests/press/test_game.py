@@ -72,7 +72,7 @@ def test_three_perfect_players(rules):
     engine = engine_for(rules)
     cap, solution = oracle_cap(engine, 3), engine.solve_win(3)
     run, race = run_of(engine, *["optimal-win"] * 3), Race(engine.table, 3)
-    played = evaluate.shares_of(race, [habits(race, run.policies[0])] * 3)
+    played = evaluate.shares_by_opener(race, [habits(race, run.policies[0])] * 3)[0]
     assert played.win == approx(solution.win, abs=solution.error + played.error)
     assert_games_fit(engine.simulate(run), solution.win)
     assume(solution.converged)
@@ -173,7 +173,7 @@ def test_the_error_covers_leads_that_were_not_followed():
     engine = engine_for("pig", target=10, ending="last-turn")
     policies = seated(engine, hoard, "bank-at")
     whole, race = engine.evaluate_game(policies), Race(engine.table, 2, longest_lead=12)
-    cut = evaluate.shares_of(race, [habits(race, policy) for policy in policies])
+    cut = evaluate.shares_by_opener(race, [habits(race, policy) for policy in policies])[0]
     assert whole.error < 1e-8 < abs(cut.win[0] - whole.win[0]) < cut.error
 
 

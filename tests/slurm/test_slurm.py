@@ -38,3 +38,10 @@ def test_a_cluster_gives_the_same_tables_and_reports_a_failure(slurm, tmp_path):
     failed = run(ON_SLURM, remote, slurm)
     assert failed.returncode == 2
     assert "ZeroDivisionError" in last_words(failed)
+
+
+def test_a_job_that_sbatch_refuses_ends_with_its_message(slurm, tmp_path):
+    study = shutil.copytree(TINY, tmp_path / "study")
+    failed = run([*ON_SLURM, "--default-resources", "slurm_extra=--constraint=none"], study, slurm)
+    assert failed.returncode == 1
+    assert "Invalid feature specification" in last_words(failed)

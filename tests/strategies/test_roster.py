@@ -63,13 +63,13 @@ def test_a_study_may_replace_a_built_in_name(roster):
     assert found.description == "Très simple."
 
 
-def test_the_fingerprint_follows_imports_and_nothing_else(roster):
-    def fingerprint(**files):
-        found = roster(**files)
-        return found.fingerprint(found.find(PRESS, "mine"))
-
-    first = fingerprint(mine="import _shared\n" + MINE, _shared="X = 1")
-    assert fingerprint(other="Y = 1") == first != fingerprint(_shared="X = 2")
+def test_the_sources_are_all_but_the_strategies_that_it_does_not_name(roster, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/limits.csv").touch()
+    friend, other = (MINE.replace("def mine", f"def {name}") for name in ("friend", "other"))
+    found = roster(mine=MINE, _shared="import friend", friend=friend, other=other)
+    names = {path.name for path in found.sources(found.find(PRESS, "mine"))}
+    assert names == {"mine.py", "_shared.py", "friend.py", "limits.csv"}
 
 
 def test_parameters_take_their_defaults_types_and_have_one_label(roster):

@@ -98,12 +98,24 @@ def published(folder):
     return {path.relative_to(results): path.read_bytes() for path in paths if path.is_file()}
 
 
+def would_run(folder, *arguments):
+    """The logs' names of the jobs that a dry run lists."""
+    said = succeed([*BUILD, "--", "-n", *arguments], folder).stdout
+    found = re.findall(r"log: results/(?:quick/)?logs/(.*)\.log", said)
+    return {*found, *(["load_database"] if "Loading the database" in said else [])}
+
+
+def snapshot(folder):
+    """Every file's time, but for Snakemake's own."""
+    files = [path for path in folder.rglob("*") if ".snakemake" not in path.parts]
+    return {path: path.stat().st_mtime_ns for path in files if path.is_file()}
+
+
 def forget(folder, step):
     """Make the next build repeat a step, and those after it."""
-    order = ["database", "site"]
-    for each in order[order.index(step) :]:
-        (stamp,) = folder.glob(f"results/work/stamps/{each}.*")
-        stamp.unlink()
+    (
+        folder / "results/work" / {"database": "database.loaded", "site": "site.rendered"}[step]
+    ).unlink()
 
 
 def stand_in_quarto(folder, first=""):

@@ -18,6 +18,7 @@ from tests.workflow.harness import (
     steps,
     succeed,
     tables,
+    would_run,
 )
 
 pytestmark = pytest.mark.xdist_group("tiny study")
@@ -27,7 +28,7 @@ def test_a_build_counts_its_steps_and_says_where_the_site_is(first_build):
     folder, finished = first_build
     total = len(steps(finished))
     assert f"[{total}/{total}] render the site" in finished.stderr
-    assert {"simulate dash-steady", "win low-2", *SUMMARIES} <= set(steps(finished))
+    assert {"simulate grid dash steady 1", "win low 2", *SUMMARIES} <= set(steps(finished))
     assert all(re.match(r" *\d+:\d\d (\[|still running)", s) for s in finished.stderr.splitlines())
     assert finished.stdout == f"The site is at {folder.resolve() / 'results/site/index.html'}\n"
 
@@ -48,7 +49,6 @@ def test_a_second_build_does_nothing_and_nor_does_plain_snakemake(study):
     assert "index.html" in again.stdout
     plain = succeed([*SNAKEMAKE, "--cores", "2"], study)
     assert "Nothing to be done" in plain.stderr
-    assert "index.html" in plain.stderr
     assert published(study) == before
 
 
@@ -66,7 +66,12 @@ def test_adding_a_strategy_and_removing_an_experiment(study):
         ran = steps(succeed(BUILD, study))
         assert reader.sql("FROM league_counts").fetchall() == before["league_counts"]
 
-    assert set(ran) == {"catalog study", "evaluate dash-bold", "simulate dash-bold", *SUMMARIES}
+    assert set(ran) == {
+        "catalog",
+        "evaluate grid dash bold",
+        "simulate grid dash bold 1",
+        *SUMMARIES,
+    }
     after = tables(study)
     assert any("bold" in row for row in after["turns"])
     for name, rows in before.items():
@@ -75,16 +80,10 @@ def test_adding_a_strategy_and_removing_an_experiment(study):
     results = study / "results"
     for file in results.glob("tables/*/*.parquet"):
         assert "league" not in pl.read_parquet(file).get_column("experiment", default=[])
+    assert not list(results.glob("logs/*league*"))
     assert not (results / "site/experiment-league.html").exists()
     assert not [p for p in results.glob("site/*.html") if "experiment-league" in p.read_text()]
     assert "bold" in (results / "site/experiment-grid.html").read_text()
-
-
-def test_editing_a_page_reruns_no_simulation(study):
-    edit(study / "pages/notes.qmd", "There are", "We have")
-    dry_run = succeed([*BUILD, "--", "-n"], study)
-    assert steps(dry_run) == SUMMARIES[1:]
-    assert "The site is at" not in dry_run.stdout
 
 
 def test_a_failing_strategy_has_the_last_word(study):
@@ -95,6 +94,7 @@ def test_a_failing_strategy_has_the_last_word(study):
     assert re.search(r"steady.*line 9.*pints", last_words(failed), re.DOTALL)
     assert len(last_words(failed).splitlines()) <= 3
     assert published(study) == before
+    assert "evaluate.grid.dash.steady" in would_run(study)
 
 
 def test_from_python_a_bad_file_is_an_exception(study):

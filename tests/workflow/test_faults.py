@@ -1,5 +1,6 @@
 import os
 import resource
+import shutil
 import signal
 import socket
 import subprocess
@@ -25,6 +26,7 @@ from tests.workflow.harness import (
     steps,
     succeed,
     tables,
+    would_run,
 )
 
 pytestmark = pytest.mark.xdist_group("tiny study")
@@ -59,7 +61,7 @@ def test_killed_while_simulating_and_then_while_loading(study):
         os.killpg(second.pid, signal.SIGKILL)
         said = second.stderr.read()
     assert said.strip().endswith(SUMMARIES[0])
-    assert (first.stderr + said).count("] simulate dash-steady") == 2  # once for each shard
+    assert (first.stderr + said).count("] simulate grid dash steady") == 2  # once for each shard
     assert leftovers(study)
     assert published(study) == before
 
@@ -103,7 +105,7 @@ def test_a_write_that_fails_leaves_the_last_results_whole(study):
 
 def test_plain_snakemake_remakes_a_truncated_table_and_a_damaged_database(study):
     rows = tables(study)
-    (file,) = study.glob("results/tables/turn_counts/simulate.dash-steady.*")
+    (file,) = study.glob("results/tables/turn_counts/simulate.grid.dash.steady.*")
     whole = file.read_bytes()
     file.write_bytes(whole[: len(whole) // 2])
     (study / "results/results.duckdb").write_bytes(b"not a database")
@@ -114,14 +116,43 @@ def test_plain_snakemake_remakes_a_truncated_table_and_a_damaged_database(study)
 
 def test_a_second_build_waits_for_the_first(study):
     (file,) = study.glob("results/tables/solutions/solve.dash.*")
-    with FileLock(study / "results/work/lock") as first:
+    with FileLock(study / ".snakemake/hotdice.lock") as first:
         unfinished = file.rename(file.with_suffix(".partial"))
         with start(BUILD, study) as second:
-            assert "Another build is using results" in second.stderr.readline()
+            assert "Another build is using this folder" in second.stderr.readline()
             unfinished.rename(file)
             first.release()
             assert second.stderr.read() == ""
     assert second.returncode == 0
+
+
+def test_a_step_that_failed_is_not_taken_for_done(study):
+    before = published(study)
+    edit(study / "published/folklore.yaml", "FROM solutions", "FROM nowhere")
+    for _ in range(2):
+        assert "folklore.yaml: claim 1" in last_words(run(BUILD, study))
+    assert published(study) == before
+
+
+def test_missing_files_are_made_again(study):
+    (study / "results/tables/thumbs/thumb.low.parquet").unlink()
+    (study / "results/work/advisor/low.zip").unlink()
+    assert would_run(study) == {"thumb.low", "export.low", "load_database", "render_site"}
+
+
+def test_without_snakemakes_records_only_what_is_out_of_date_runs(study):
+    shutil.rmtree(study / ".snakemake")
+    edit(study / "strategies/steady.py", ">= rolls", "> rolls")
+    steady = {"evaluate.grid.dash.steady", "simulate.grid.dash.steady.1"}
+    assert would_run(study) == {*steady, "load_database", "render_site"}
+
+
+def test_a_read_only_home_does_not_matter(study):
+    forget(study, "site")
+    edit(study / "pages/notes.qmd", "There are", "We have")
+    homeless = {"HOME": "/proc/home", "XDG_CACHE_HOME": ""}  # Not even root can make this folder.
+    assert steps(succeed(BUILD, study, homeless)) == SUMMARIES[1:]
+    assert "We have" in (study / "results/site/notes.html").read_text()
 
 
 def test_a_database_that_is_open_for_writing_is_left_alone(study):

@@ -9,8 +9,9 @@ import pytest
 
 from hotdice import HotdiceError, open_results, simulate
 from hotdice.errors import BuildError
+from hotdice.experiments.plan import Plan
 from hotdice.jobs.runner import run_job
-from hotdice.store.layout import Layout
+from hotdice.study import Study
 from tests.workflow.harness import HOTDICE, cli, edit, last_words
 
 pytestmark = pytest.mark.xdist_group("tiny study")
@@ -19,11 +20,6 @@ pytestmark = pytest.mark.xdist_group("tiny study")
 @pytest.fixture
 def results(built):
     return open_results(built / "results")
-
-
-def job_named(study, start):
-    (spec,) = study.glob(f"results/work/jobs/{start}.*")
-    return spec.stem
 
 
 def test_a_grid_runs_every_pair_of_settings(results):
@@ -61,21 +57,19 @@ def test_the_command_line_repeats_a_stored_simulation(results, built):
     assert results.sql(query, label=label).item() == pytest.approx(again.mean, abs=1e-12)
 
 
-def test_two_cores_give_the_same_counts(study):
-    name = job_named(study, "simulate.dash-steady")
-    layout = Layout(study / "results")
-    on_one_core = pl.read_parquet(layout.table("turn_counts", name))
-    layout.table("turn_counts", name).unlink()
-    run_job(name, study, layout, cores=2)
-    on_two = pl.read_parquet(layout.table("turn_counts", name))
-    assert sorted(on_two.rows()) == sorted(on_one_core.rows())
+def test_two_cores_give_the_same_counts(built, tmp_path):
+    name = "simulate.grid.dash.steady.1"
+    again = tmp_path / "turn_counts/again.parquet"
+    run_job(Plan(Study(built)).jobs[name], built, [], [again], "key", cores=2)
+    on_one_core = pl.read_parquet(built / f"results/tables/turn_counts/{name}.parquet")
+    assert sorted(pl.read_parquet(again).rows()) == sorted(on_one_core.rows())
 
 
 def test_a_strategy_that_is_edited_during_a_build_is_not_stored_as_the_old_one(study):
-    name = job_named(study, "simulate.dash-steady")
+    job = Plan(Study(study)).jobs["simulate.grid.dash.steady.1"]
     edit(study / "strategies/_limit.py", "0", "1")
-    with pytest.raises(BuildError, match="steady was edited during the build"):
-        run_job(name, study, Layout(study / "results"), cores=1)
+    with pytest.raises(BuildError, match="a strategy was edited during the build"):
+        run_job(job, study, [], [], "key")
 
 
 def test_frames_and_charts(results):

@@ -1,37 +1,90 @@
-# Snakemake deletes a rule's outputs before it runs the rule. These rules therefore output stamps,
-# and the last good database and site stay in place until their replacements are whole.
+# Snakemake deletes a rule's outputs before it runs the rule, and after a failure it marks an output
+# with `update` as up to date. So `load_database` and `render_site` output stamps, and swap their work
+# into place only when it is whole. The rules `database` and `page` make the real files targets.
+
+# Snakemake would warn that those files appeared before their own rules ran.
+_EXPECTED = re.compile("Warning: the following output files of rule (database|page) ")
+logger.addFilter(lambda record: not _EXPECTED.match(str(record.msg)))
 
 
 rule load_database:
     """Join the Parquet files in DuckDB, and check each method against the others."""
     input:
-        pipeline.table_files,
+        pipeline.distrust,
+        tables=pipeline.all_tables,
+        study=pipeline.study_files("published"),
     output:
-        touch(pipeline.stamp("database")),
+        pipeline.layout.loaded,
+        summaries=[
+            report(
+                str(pipeline.layout.summary(table)),
+                category="Tables",
+                labels={"table": table},
+            )
+            for table in (
+                "solutions",
+                "wins",
+                "turns",
+                "matches",
+                "league",
+                "claims",
+                "checks",
+            )
+        ],
     log:
-        str(pipeline.layout.log("load_database")),
-    threads: 1
+        pipeline.layout.log("load_database"),
     resources:
         mem_mb=4000,
         runtime=30,
+    params:
+        code=pipeline.digest("published", DATABASE_CODE),
     message:
         "Loading the database"  # in place of a list of every Parquet file
     shell:
-        RUN_STEP
+        "{PYTHON:q} -P {_SCRIPTS:q}/load_database.py {_STUDY:q} {_RESULTS:q}"
+        " --summaries {output.summaries:q} <<< '{input.tables}' > {log:q} 2>&1"
+
+
+rule database:
+    input:
+        pipeline.layout.loaded,
+    output:
+        update(DATABASE),
+    localrule: True
+    shell:
+        "touch -c {output:q}"
 
 
 rule render_site:
-    """Render the pages and printouts with Quarto."""
+    """Aggregate with Polars, draw with Altair, and render with Quarto."""
     input:
-        pipeline.stamp("database"),
-        pipeline.archives,
+        DATABASE,
+        advisor=list(pipeline.advisor_tables().values()),
+        study=pipeline.study_files("pages"),
     output:
-        touch(pipeline.stamp("site")),
+        touch(pipeline.layout.rendered),
     log:
-        str(pipeline.layout.log("render_site")),
-    threads: 1
+        pipeline.layout.log("render_site"),
+    threads: 4
     resources:
-        mem_mb=2000,
+        mem_mb=4000,
         runtime=60,
+    params:
+        advisor=lambda _: json.dumps(pipeline.advisor_tables()),
+        settings=lambda _: pipeline.plan.settings.model_dump_json(),
+        code=pipeline.digest("pages", SITE_CODE),
     shell:
-        RUN_STEP
+        "{PYTHON:q} -P {_SCRIPTS:q}/render_site.py {_STUDY:q} {_RESULTS:q}"
+        " --advisor {params.advisor:q} --cores {threads} > {log:q} 2>&1"
+
+
+rule page:
+    input:
+        pipeline.layout.rendered,
+    output:
+        update(str(pipeline.layout.site / "{page}")),
+    wildcard_constraints:
+        page="|".join(map(re.escape, pipeline.pages)),
+    localrule: True
+    shell:
+        "touch -c {output:q}"

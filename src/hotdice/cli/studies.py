@@ -1,5 +1,6 @@
 """Commands that work on a study and its results."""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -23,16 +24,27 @@ def build(
     slurm: Annotated[bool, Option("--slurm", help="Run the jobs on a Slurm cluster.")] = False,
 ) -> None:
     """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
+    from hotdice.building import SITE_IS_AT
     from hotdice.workflow.launch import launch
 
     if quick and full:
         raise HotdiceError("--quick and --full exclude each other. Choose one.")
     extra = list(context.args)
-    if study and study.startswith("-"):  # With no study named, the first of those lands here.
+    # With no study named, the first of those lands here.
+    if study and (study.startswith("-") or not _names_a_study(study)):
         extra, study = [study, *extra], None
     mode = "quick" if quick else "full" if full else "default"
     if page := launch(study, mode, cores, slurm, extra):
-        print(f"The site is at {page}")
+        print(f"{SITE_IS_AT}{page}")
+
+
+def _names_a_study(word: str) -> bool:
+    """And not a target, which can only come after `--`."""
+    from hotdice.study import Study
+
+    return (
+        "--" not in sys.argv or word in sys.argv[: sys.argv.index("--")] or Study.is_one(Path(word))
+    )
 
 
 def list_all(study: StudyOption = None, json: Json = False) -> None:

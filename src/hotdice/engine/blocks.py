@@ -16,11 +16,10 @@ import numpy as np
 from hotdice.engine.chance import stream
 from hotdice.engine.jit import Ints, inline
 from hotdice.engine.policy import Policy
-from hotdice.engine.results import Step, Tally
+from hotdice.engine.results import BLOCK, Step, Tally
 from hotdice.engine.seat import Seat
 from hotdice.engine.workers import Progress, run_together
 
-BLOCK = 1 << 16
 MAX_PLAYERS = 8
 TRACE_COLUMNS = 8  # game, turn, seat, roll, option, points, banked, score
 
@@ -87,7 +86,7 @@ class Simulator:
 
 
 def play_blocks(
-    make: Callable[[], Simulator],
+    make: Callable[[int], Simulator],
     run: Run,
     cores: int = 1,
     shard: tuple[int, int] = (0, 1),
@@ -111,7 +110,7 @@ def play_blocks(
             stop.set()
             raise
 
-    run_together(work, [make() for _ in range(max(1, min(cores, len(blocks))))])
+    run_together(work, [make(thread) for thread in range(max(1, min(cores, len(blocks))))])
     return total
 
 

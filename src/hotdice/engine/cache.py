@@ -2,11 +2,11 @@
 
 import hashlib
 import pickle
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar, cast
+from typing import Generic, Protocol, TypeVar, cast
 
 from hotdice.files import replacing, source_hash
 from hotdice.paths import PACKAGE, cache_folder
@@ -42,13 +42,39 @@ def _checksum(path: Path, data: bytes | memoryview) -> bytes:
     return digest.digest()
 
 
+class Store(Protocol):
+    def read(self, name: str) -> bytes | memoryview | None: ...
+
+    def write(self, name: str, data: bytes) -> None: ...
+
+
+class _UsersCache:
+    def read(self, name: str) -> memoryview | None:
+        return read_entry(ENGINE_CACHE / "solved" / name)
+
+    def write(self, name: str, data: bytes) -> None:
+        write_entry(ENGINE_CACHE / "solved" / name, data)
+
+
+_stores: list[Store] = [_UsersCache()]
+
+
+@contextmanager
+def stored_in(store: Store) -> Iterator[None]:
+    """Keep solved games there, in place of the user's cache."""
+    _stores.append(store)
+    try:
+        yield
+    finally:
+        _stores.pop()
+
+
 def cached(name: str, compute: Callable[[], T]) -> T:
-    """The stored value, if its checksum holds; otherwise `compute()`, stored for next time."""
-    path = ENGINE_CACHE / "solved" / name
-    if stored := read_entry(path):
+    """The stored value, if it is whole; otherwise `compute()`, stored for next time."""
+    if stored := _stores[-1].read(name):
         return cast(T, pickle.loads(stored))
     value = compute()
-    write_entry(path, pickle.dumps(value, protocol=5))
+    _stores[-1].write(name, pickle.dumps(value, protocol=5))
     return value
 
 

@@ -1,7 +1,7 @@
 """A strategy with its parameters filled in, as the engines see it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from hotdice.engine.jit import Floats, Ints
@@ -41,6 +41,8 @@ class Policy:
     plan: Callable[[Ints, int], Floats] | None = None
     blame: Callable[[Any, Any, str], Exception] | None = None  # words for an illegal move
     audit: Callable[[], None] = lambda: None  # raises if the answers so far were not steady
+    # What the engines have worked out from its answers, and need again in a later run.
+    memos: dict[object, Any] = field(default_factory=dict, init=False)
 
     def refuse_if_inexact(self) -> None:
         if self.mind:

@@ -6,6 +6,8 @@ from fractions import Fraction
 from math import fsum, sqrt
 from typing import Literal
 
+BLOCK = 1 << 16  # simulated games that share a random stream
+
 
 @dataclass(frozen=True)
 class PointsSolution:

@@ -85,13 +85,17 @@ class Seat:
         self._alive.append(callback)
         self.record[field] = ctypes.cast(callback, ctypes.c_void_p).value
 
-    def _remember(self, cells: int, most_slots: int, strides: Ints) -> None:
+    def _remember(self, cells: int, most_slots: int, strides: Ints, thread: int | None) -> None:
+        """With a `thread`, a solver's memo goes on from that thread's last run."""
         keyed = bool(strides.any())
         room = max(1, min(most_slots, MEMO_BYTES // (8 * cells))) if keyed else 1
         slots = 1 << room.bit_length() - 1
-        self.memo = np.empty((slots, cells))  # Pages are taken only as slots are used.
+        kept = self.policy.memos if self.policy.plan and thread is not None else {}
+        if (thread, slots, cells) not in kept:  # Pages are taken only as slots are used.
+            kept[thread, slots, cells] = np.empty((slots, cells)), np.zeros(slots, np.int64)
+        self.memo, tags = kept[thread, slots, cells]
         self._point("memo", self.memo)
-        self._point("tags", np.zeros(slots, np.int64))
+        self._point("tags", tags)
         self._point("strides", strides)
         self.record["slots"], self.record["cells"], self.record["keyed"] = slots, cells, keyed
 

@@ -15,7 +15,6 @@ def catalog(
     games: Mapping[str, Game],
     trials: Sequence[Trial],
     publications: Mapping[str, Publication],
-    unsolved: Sequence[tuple[str, int, str | None]],
 ) -> Findings:
     sweeps = {trial.game.id: _sweep(trial) for trial in trials}
     entries = [
@@ -28,7 +27,11 @@ def catalog(
         "games": [
             {
                 **{"game": game.id, "name": game.rules.name, "family": game.rules.family},
-                **{"place": place, "rules": game.rules.model_dump_json(), **sweeps[game.id]},
+                **{
+                    "place": place,
+                    "rules": game.rules.model_dump_json(),
+                    **sweeps.get(game.id, {}),
+                },
                 **{"words": "\n".join(rules_in_words(game.rules)), "rule_hash": game.rules.digest},
             }
             for place, game in enumerate(games.values(), 1)
@@ -57,9 +60,6 @@ def catalog(
             key | {"parameter": name, "value": spelled(value), "number": _number(value)}
             for key, _, entry in entries
             for name, value in entry.given.items()
-        ],
-        "unsolved": [
-            {"game": game, "players": n, "reason": why} for game, n, why in unsolved if why
         ],
         "sources": [{"source": s, "title": p.title, "url": p.url} for s, p in publications.items()],
         "published_pdf": [

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from itertools import product
 from math import prod
-from typing import Annotated, Any, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, get_args
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
@@ -14,6 +14,7 @@ from hotdice.yamlfile import (
     DecimalNumber,
     FieldError,
     FileModel,
+    Keyword,
     Text,
     WholeNumber,
     decimal_number,
@@ -22,12 +23,21 @@ from hotdice.yamlfile import (
 )
 
 MAX_GRID = 500
+Extra = Literal["pages", "rules-of-thumb", "advisor", "best-responses"]
+EXTRAS: tuple[Extra, ...] = get_args(Extra)
 T = TypeVar("T")
 Mention = tuple[str, tuple[str | int, ...]]  # a game's id, and the key that it stands under
 
 
 def _as_list(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
+
+
+def _extras(value: object) -> object:
+    word = str(value).strip().lower()
+    if word in ("all", "true", "yes"):
+        return EXTRAS
+    return [] if word in ("none", "false", "no") else _as_list(value)
 
 
 def _joined(faces: Any) -> str:
@@ -115,6 +125,7 @@ class Experiment(FileModel):
     n: Annotated[WholeNumber, Field(ge=2, le=10**15)] | None = None
     precision: Annotated[DecimalNumber, Field(gt=0)] | None = None
     shards: Annotated[WholeNumber, Field(ge=1, le=10_000)] | None = None
+    extras: Annotated[tuple[Keyword[Extra], ...], BeforeValidator(_extras)] = EXTRAS
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -124,8 +135,11 @@ class Experiment(FileModel):
             raise FieldError("sweep one rule at a time; use an experiment for each.", "sweep")
         if self.league and 2 not in self.players:
             raise FieldError("a league is for two players. Add `players: 2`.", "league")
-        if not (self.strategies or self.sweep or self.positions or max(self.players) > 1):
-            raise FieldError("there is nothing to run. Add strategies, a sweep or positions.")
+        compares = len(self.games) > 1 or max(self.players) > 1
+        if not (self.strategies or self.sweep or self.positions or compares):
+            raise FieldError(
+                "there is nothing to run. Add strategies, games, a sweep or positions."
+            )
         return self
 
 

@@ -1,251 +1,199 @@
-"""Every job that a study calls for."""
+"""Every job that a study calls for. Planning reads the study's files, and runs no engine."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from itertools import combinations
-from math import comb
-from pathlib import Path
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any
 
-from hotdice.engine.blocks import BLOCK
-from hotdice.engine.rows import Findings
-from hotdice.engines import Engine
-from hotdice.errors import HotdiceError, suggestion
+from hotdice.engine.results import BLOCK
 from hotdice.experiments.catalog import catalog
-from hotdice.experiments.files import Experiment, Grid, Publication, Settings
+from hotdice.experiments.contents import Contents
+from hotdice.experiments.files import Experiment
 from hotdice.experiments.job import Job
-from hotdice.experiments.trials import Trial, read_trials
+from hotdice.experiments.trials import Trial
+from hotdice.files import short_hash, source_hash
+from hotdice.names import slug
 from hotdice.rules import Game
 from hotdice.strategies.roster import Entry, Roster
-from hotdice.study import Study
-from hotdice.yamlfile import read_document, read_model, yaml_file, yaml_files
 
-Mode = Literal["quick", "default", "full"]
-
-BASELINE = "baseline"
-SLOW_STEPS = 5e10  # a solve above this waits for --full
 DEFAULT_GAMES = 100_000
 QUICK_GAMES = 5_000
 SHARD_GAMES = 500_000_000
+BATCH_GAMES = 1_000_000  # Up to this n, built-in strategies share a job.
 MAX_JOBS = 50_000
+FEW_POSITIONS = 250_000  # A solve with no more than these never waits for --full.
+# The built-in strategies that some jobs play, even if the study has its own of these names.
+PLAYED = {
+    "thumb": "bank-at bank-by-dice leave-combos watch-the-scores "
+    "keep-value keep-by-dice memory-aid beat-the-score",
+    "profile": "coin-flip never-bank",
+}
 
 
 @dataclass
-class Plan:
-    study: Study
-    mode: Mode = "default"
+class Plan(Contents):
+    max_games: int | None = None  # in any one simulation
 
     def __post_init__(self) -> None:
+        self.max_games = self.max_games or (QUICK_GAMES if self.mode == "quick" else None)
         self._built_in = Roster()
-        self._fingerprint = cache(self._hash_strategy)
-        self.engines: dict[str, Engine] = {}
-        self._obstacles: dict[tuple[str, int], str | None] = {}
 
     @cached_property
-    def settings(self) -> Settings:
-        path = yaml_file(self.study.folder, "study")
-        return read_model(path, Settings) if path else Settings()
-
-    @cached_property
-    def publications(self) -> dict[str, Publication]:
-        files = yaml_files(self.study.folder / "published")
-        return {source: read_model(path, Publication) for source, path in files.items()}
-
-    @cached_property
-    def trials(self) -> list[Trial]:
-        """Each experiment on each of its games, then the baseline on every game."""
-        files = yaml_files(self.study.folder / "experiments")
-        if BASELINE in files:
-            raise HotdiceError(f"{files[BASELINE]}: the id '{BASELINE}' is taken. Rename the file.")
-        trials = [trial for path in files.values() for trial in read_trials(self.study, path)]
-        games = {game.id: game for game in self.study.own_games()}
-        for trial in trials:
-            if games.setdefault(trial.base.id, trial.base).rules != trial.base.rules:
-                raise trial.refusal(f"two different games have the id '{trial.base.id}'.", "games")
-        if not games:
-            raise HotdiceError(
-                f"{self.study.folder} has no games or experiments. `hotdice init` makes samples."
-            )
-        baseline = Experiment.model_construct(
-            title="Baseline", games=(), players=(1, 2), strategies=(Grid("optimal-points", [{}]),)
-        )
-        for game in games.values():
-            optimum = self.study.roster.entry(game.rules.family, "optimal-points")
-            trials.append(Trial(BASELINE, baseline, game, game, [[optimum]]))
-        self._refuse_unknown_games({trial.game.id for trial in trials})
-        if self.mode == "quick" and self.settings.quick:
-            trials = [trial for trial in trials if trial.game.id in self.settings.quick]
-        return [trial for trial in trials if self.players(trial)]
-
-    def _refuse_unknown_games(self, known: set[str]) -> None:
-        """A build leaves out what concerns a game that it lacks, so a typo would pass unseen."""
-        files: list[tuple[Path | None, Settings | Publication]]
-        files = [(yaml_file(self.study.folder, "study"), self.settings)]
-        published = yaml_files(self.study.folder / "published")
-        files += [(published[source], each) for source, each in self.publications.items()]
-        for path, contents in files:
-            for game, key in contents.games_named():
-                if path and game not in known:
-                    problem = f"the study has no game '{game}'. {suggestion(game, known)}"
-                    raise read_document(path).refusal(problem, *key)
-
-    @cached_property
-    def games(self) -> dict[str, Game]:
-        games, order = {t.game.id: t.game for t in self.trials}, [*self.settings.order]
-        return dict(sorted(games.items(), key=lambda g: ([*order, g[0]].index(g[0]), g[0])))
-
-    def players(self, trial: Trial) -> list[int]:
-        return sorted({n for n in trial.experiment.players if n <= 2 or self.mode != "quick"})
-
-    def engine(self, game: Game) -> Engine:
-        if game.id not in self.engines:
-            self.engines[game.id] = Engine(game)
-        return self.engines[game.id]
-
-    def obstacle(self, game: Game, players: int) -> str | None:
-        """Why this build does not solve the game for this many players, if it does not."""
-        if (game.id, players) not in self._obstacles:
-            engine = self.engine(game)
-            reason = engine.obstacle(players)
-            if not reason and self.mode != "full" and engine.win_steps(players) > SLOW_STEPS:
-                reason = "this solve takes minutes, so only `hotdice build --full` runs it."
-            self._obstacles[game.id, players] = reason
-        return self._obstacles[game.id, players]
-
-    @cached_property
-    def contests(self) -> list[tuple[Game, int]]:
-        wanted = {(t.game.id, n) for t in self.trials for n in self.players(t) if n > 1}
-        return [(self.games[game], players) for game, players in sorted(wanted)]
-
-    def solved_players(self, game: Game) -> list[int]:
-        return [n for each, n in self.contests if each.id == game.id and not self.obstacle(game, n)]
+    def contests(self) -> dict[str, list[int]]:
+        """By game, the counts of players to solve it for. One is play for points."""
+        counts: dict[str, set[int]] = defaultdict(lambda: {1})
+        for trial in self.trials:
+            counts[trial.game.id].update(self.players(trial))
+        for game in *self.with_extra("rules-of-thumb"), *self.with_extra("advisor"):
+            counts[game.id].add(2)
+        return {game: sorted(counts[game]) for game in self.games}
 
     @cached_property
     def jobs(self) -> dict[str, Job]:
-        jobs = [Job("catalog", "study", settings=self._catalog())]
-        with_pages = {trial.game.id for trial in self.trials if trial.id == BASELINE}
-        for game in self.games.values():
-            jobs += self._game_jobs(game, game.id in with_pages)
+        """By name."""
+        rows = catalog(self.games, self.trials, self.publications)
+        jobs = [Job("catalog", settings={"rows": short_hash(rows), "mode": self.mode})]
+        jobs += [*self._solves(), *self._extras(), *self._examples()]
         for trial in self.trials:
-            jobs += self.trial_jobs(trial)
+            jobs += self.trial_jobs(trial, self.contests[trial.game.id])
             if len(jobs) > MAX_JOBS:
                 raise trial.refusal(f"the study has over {MAX_JOBS:,} jobs. Use fewer shards.")
-        for source, publication in self.publications.items():
-            for example in publication.examples:
-                if example.game in self.games:
-                    game = self.games[example.game]
-                    given = {"source": source, **example.model_dump(exclude={"game"})}
-                    jobs.append(self._job("example", game, source, settings=given))
-        return {job.name: job for job in jobs}
+        return {job.name: self._sharing(job) for job in jobs}
 
-    def _catalog(self) -> Findings:
-        unsolved = [(game.id, n, self.obstacle(game, n)) for game, n in self.contests]
-        return catalog(self.games, self.trials, self.publications, unsolved)
-
-    def _job(self, kind: str, game: Game, topic: str = "", **fields: Any) -> Job:
+    def _job(self, rule: str, game: Game, named: dict[str, str], **fields: Any) -> Job:
+        """A new title for a game changes no result, so the job is not told it."""
         rules = json.loads(game.rules.model_dump_json()) | {"name": "untitled"}
-        job = Job(kind, f"{game.id} {topic}".strip(), game.id, rules, **fields)
-        sources = [self._fingerprint(game.rules.family, name) for name in job.strategy_names]
-        return replace(job, sources=sources)
+        wildcards = {"game": slug(game.id), **named}
+        fields["solved"] = [(game.id, players) for players in fields.get("solved", ())]
+        return Job(rule, game.id, rules, wildcards=wildcards, files={"rules": game.files}, **fields)
 
-    def _hash_strategy(self, family: str, name: str) -> str:
-        roster = self.study.roster
-        return roster.fingerprint(roster.find(family, name))
+    def _sharing(self, job: Job) -> Job:
+        """A sweep may pass through its game's own rules, whose solutions are then read too."""
+        base = self._twins.get(job.game_id)
+        wanted = [players for _, players in job.solved] + [job.settings.get("players", 1)]
+        shared = (
+            [(base, players) for players in self.contests[base] if players in wanted]
+            if base
+            else []
+        )
+        return replace(job, solved=[*job.solved, *shared])
 
-    def _game_jobs(self, game: Game, has_pages: bool) -> list[Job]:
-        solved, whole = self.solved_players(game), {"whole": has_pages}
-        jobs = [self._job("solve", game, settings=whole)]
-        jobs += [self._job("win", game, str(n), settings=whole | {"players": n}) for n in solved]
-        if has_pages:
-            aims = ["points", "win"] if 2 in solved else ["points"]
-            n = QUICK_GAMES if self.mode == "quick" else DEFAULT_GAMES // 5
-            best = "optimal-win" if 2 in solved else "optimal-points"
-            jobs += [self._thumb_job(game, aim) for aim in aims]
-            settings = {"n": n, "code": self._built_in_code(game, ["coin-flip", "never-bank"])}
-            jobs += [self._job("profile", game, strategies=[best], settings=settings)]
-            jobs += [self._job("export", game, settings={"players": solved})]
-        return jobs
+    @cached_property
+    def _twins(self) -> dict[str, str]:
+        swept = (trial for trial in self.trials if trial.game.id != trial.base.id)
+        same = (trial for trial in swept if trial.game.rules.digest == trial.base.rules.digest)
+        return {trial.game.id: trial.base.id for trial in same if trial.base.id in self.games}
 
-    def _thumb_job(self, game: Game, aim: str) -> Job:
-        code = self._built_in_code(game, self.engine(game).part("thumb").STRATEGIES[aim])
-        return self._job("thumb", game, aim, settings={"aim": aim, "code": code})
+    def _playing(self, job: Job, roster: Roster, names: Sequence[str]) -> Job:
+        found = (roster.strategies.get((job.rules["family"], name)) for name in names)
+        files = list(dict.fromkeys(file for each in found if each for file in roster.sources(each)))
+        return replace(job, files={**job.files, "strategies": files}, sources=source_hash(files))
 
-    def _built_in_code(self, game: Game, names: Sequence[str]) -> list[str]:
-        """Hashes of strategies that a job plays even if the study has its own of those names."""
-        found = (self._built_in.strategies.get((game.rules.family, name)) for name in names)
-        return [self._built_in.fingerprint(strategy) for strategy in found if strategy]
+    def _solves(self) -> Iterator[Job]:
+        with_pages = {game.id for game in self.with_extra("pages")}
+        for game in self.games.values():
+            whole = {"whole": game.id in with_pages}
+            yield self._job("solve", game, {}, settings=whole)
+            for players in self.contests[game.id][1:]:
+                large = getattr(game.rules, "target", 1) ** players > FEW_POSITIONS
+                given = whole | {"players": players, "may_wait": large and self.mode != "full"}
+                yield self._job("win", game, {"players": str(players)}, settings=given, solved=[1])
 
-    def trial_jobs(self, trial: Trial) -> list[Job]:
-        game, experiment, jobs = trial.game, trial.experiment, []
-        opponents = {str(n): self._opponent(trial, n) for n in self.players(trial)}
-        exact = {n: opponent for n, opponent in opponents.items() if self._exact(trial, int(n))}
-        league = experiment.league and "2" in opponents
+    def _extras(self) -> Iterator[Job]:
+        size = {"n": min(DEFAULT_GAMES // 5, self.max_games or DEFAULT_GAMES)}
+        for rule, extra, settings in ("thumb", "rules-of-thumb", {}), ("profile", "pages", size):
+            for game in self.with_extra(extra):
+                job = self._job(rule, game, {}, settings=settings, solved=[1, 2])
+                yield self._playing(job, self._built_in, PLAYED[rule].split())
+        for game in self.with_extra("advisor"):
+            counts = self.contests[game.id]
+            yield self._job("export", game, {}, settings={"counts": counts[1:]}, solved=counts)
 
-        def job(kind: str, topic: str, entries: Sequence[Entry], **fields: Any) -> Job:
-            labels = [entry.label for entry in entries]
-            return self._job(kind, game, topic, experiment=trial.id, strategies=labels, **fields)
+    def _examples(self) -> Iterator[Job]:
+        for game in self.games.values():
+            examples = [
+                {"source": source, **example.model_dump(exclude={"game"})}
+                for source, publication in self.publications.items()
+                for example in publication.examples
+                if example.game == game.id
+            ]
+            if examples:
+                yield self._job("example", game, {}, settings={"examples": examples})
 
-        samples, count = self._samples(experiment), sum(map(len, trial.groups))
-        if len(samples) * (len(trial.groups) + league * comb(count, 2)) > MAX_JOBS:
+    def trial_jobs(self, trial: Trial, contests: Sequence[int]) -> list[Job]:
+        experiment, counts, jobs = trial.experiment, self.players(trial), []
+        for players in counts:  # Whether there is a solution to play shows only in the job.
+            trial.check_opponent(players, lambda _: None)
+        opponent = [trial.opponent] if trial.opponent and max(counts) > 1 else []
+        league = experiment.league and 2 in counts
+        table = {
+            "counts": counts,
+            "opponent": opponent[0].label if opponent else None,
+            "league": league,
+        }
+        # Play for a larger group may rest on the solution for two.
+        needed = 1, min(2, max(counts)), *counts
+        solved = [players for players in contests if players in needed]
+
+        def job(rule: str, entries: Sequence[Entry], named: dict[str, str], **given: Any) -> Job:
+            found = self._job(rule, trial.game, named, settings=given, solved=solved)
+            found = replace(
+                found,
+                experiment=trial.id,
+                strategies=[entry.label for entry in entries],
+                wildcards={"experiment": slug(trial.id), **found.wildcards},
+                files={**found.files, "experiment": [trial.path] if trial.path else []},
+            )
+            names = [entry.strategy.name for entry in (*entries, *opponent)]
+            return self._playing(found, self.study.roster, names)
+
+        batches, samples = self._batches(trial, league), self._samples(experiment)
+        if len(samples) * len(batches) > MAX_JOBS:
             problem = f"this needs over {MAX_JOBS:,} jobs. Give a smaller n, or fewer shards."
             raise trial.refusal(problem, "shards" if experiment.shards else "n")
+        responses = league and "best-responses" in experiment.extras
+        for name, entries in batches.items():
+            if exact := [entry for entry in entries if not entry.strategy.simulated_only]:
+                jobs.append(
+                    job("evaluate", exact, {"strategy": name}, **table, responses=responses)
+                )
+            for shard, sample in enumerate(samples, 1):
+                named = {"strategy": name, "shard": str(shard)}
+                jobs.append(job("simulate", entries, named, **table, **sample))
+        if listed := [position.model_dump() for position in experiment.positions]:
+            advice = job("advise", [], {}, positions=listed)
+            jobs.append(replace(advice, solved=[(trial.game.id, players) for players in contests]))
+        return jobs
+
+    def _batches(self, trial: Trial, league: bool) -> dict[str, list[Entry]]:
+        """The strategies that share a job, since starting one costs more than a small experiment.
+
+        Each of the study's own has a job to itself, so that editing it reruns no other. A league's
+        strategies all play each other, and so go together.
+        """
+        given = trial.experiment
+        small = self.max_games or not (given.precision or (given.n or 0) > BATCH_GAMES)
+        batches, seen = defaultdict[str, list[Entry]](list), Counter[str]()
         for group in trial.groups:
             name = group[0].strategy.name
-            if exact and not group[0].strategy.simulated_only:
-                settings = {"responses": league}
-                jobs.append(job("evaluate", name, group, opponents=exact, settings=settings))
-            for sample in samples:
-                jobs.append(job("simulate", name, group, opponents=opponents, settings=sample))
-        if league:
-            entries = [entry for group in trial.groups for entry in group]
-            tabled = [e for e in entries if not e.strategy.simulated_only and self._raced(game, 2)]
-            jobs += [job("league", "", tabled)] if tabled else []
-            for pair in combinations(sorted(entries, key=lambda entry: entry.label), 2):
-                if any(entry not in tabled for entry in pair):
-                    topic = " ".join(entry.strategy.name for entry in pair)
-                    jobs += [job("pair", topic, pair, settings=sample) for sample in samples]
-        listed = [position.model_dump() for position in experiment.positions]
-        return jobs + ([job("advise", "", [], settings={"positions": listed})] if listed else [])
+            seen[name] += 1
+            if league:
+                name = "league_all"
+            elif small and self.study.roster.is_built_in(group[0].strategy):
+                name = "built_in"
+            elif seen[name] > 1:
+                name += f"_{seen[name]}"
+            batches[name] += group
+        return batches
 
-    def _opponent(self, trial: Trial, players: int) -> str:
-        if players == 1:
-            opponent = ""
-        elif trial.opponent:
-            opponent = trial.opponent.label
-        else:
-            opponent = "optimal-points" if self.obstacle(trial.game, players) else "optimal-win"
-        for name in {e.strategy.name for group in trial.groups for e in group} | {opponent}:
-            needs = {"optimal-win": players, "duel-the-leader": 2}.get(name.partition(":")[0])
-            if needs and (
-                why := self.obstacle(trial.game, needs) if players > 1 else "it needs a rival."
-            ):
-                problem = f"{name} cannot play {trial.game.id} with `players: {players}`: {why}"
-                raise trial.refusal(problem, "strategies")
-        return opponent
-
-    def _raced(self, game: Game, players: int) -> bool:
-        engine = self.engine(game)
-        quick: bool = engine.part("evaluate").is_quick(engine.table, players)
-        return quick and not self.obstacle(game, players)
-
-    def _exact(self, trial: Trial, players: int) -> bool:
-        steady = not (trial.opponent and trial.opponent.strategy.simulated_only)
-        return players == 1 or (steady and self._raced(trial.game, players))
-
-    def _samples(self, experiment: Experiment) -> list[dict[str, Any]]:
-        n, precision, shards = (
-            experiment.n or DEFAULT_GAMES,
-            experiment.precision,
-            experiment.shards,
-        )
-        if self.mode == "quick":
-            n, precision, shards = min(n, QUICK_GAMES), None, 1
+    def _samples(self, given: Experiment) -> list[dict[str, Any]]:
+        n, precision, shards = given.n or DEFAULT_GAMES, given.precision, given.shards
+        if self.max_games:
+            n, precision, shards = min(n, self.max_games), None, 1
         if not precision:
             shards = min(shards or -(-n // SHARD_GAMES), -(-n // BLOCK))
-        sample = {"seed": experiment.seed, "n": None if precision else n, "precision": precision}
-        return [
-            sample | {"shard": [index, shards or 1]}
-            for index in range(min(shards or 1, MAX_JOBS + 1))
-        ]
+        sample = {"seed": given.seed, "n": None if precision else n, "precision": precision}
+        shards = shards or 1
+        return [sample | {"shard": [index, shards]} for index in range(min(shards, MAX_JOBS + 1))]

@@ -8,6 +8,7 @@ from pathlib import Path
 from hotdice.dice import parse_faces
 from hotdice.errors import HotdiceError
 from hotdice.experiments.files import Experiment
+from hotdice.experiments.opponents import Obstacle, opponent_for
 from hotdice.rules import Game, with_rule
 from hotdice.strategies.parameters import convert
 from hotdice.strategies.roster import Entry
@@ -29,6 +30,15 @@ class Trial:
     groups: list[list[Entry]]  # one for each item of `strategies`; a job takes a whole group
     opponent: Entry | None = None
     document: Document | None = None
+    path: Path | None = None
+
+    def check_opponent(self, players: int, obstacle: Obstacle) -> None:
+        labels = [entry.label for group in self.groups for entry in group]
+        given = self.opponent.label if self.opponent else None
+        try:
+            opponent_for(self.game.id, labels, given, players, obstacle)
+        except HotdiceError as error:
+            raise self.refusal(str(error), "strategies") from None
 
     def refusal(self, problem: str, *key: str | int) -> HotdiceError:
         return self.document.refusal(problem, *key) if self.document else HotdiceError(problem)
@@ -47,7 +57,8 @@ def read_trials(study: Study, path: Path) -> list[Trial]:
             for place, position in enumerate(experiment.positions):
                 with _blaming(document, "positions", place, "roll"):
                     parse_faces(position.roll, game.rules.sides)
-            trials[game.id] = Trial(path.stem, experiment, game, base, groups, opponent, document)
+            played = game, base, groups, opponent
+            trials[game.id] = Trial(path.stem, experiment, *played, document, path)
     return list(trials.values())
 
 

@@ -1,24 +1,32 @@
-"""Exact results for one listed strategy, at each of its settings."""
+"""Exact results for some of an experiment's strategies, and for their league."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
+from typing import Any
 
-from hotdice.engine.rows import Findings
+from hotdice.engine.rows import Findings, Row
 from hotdice.jobs.task import Task, lineups
 
 
 def run(task: Task) -> Findings:
     found: Findings = defaultdict(list)
-    for done, strategy in enumerate(task.job.strategies, 1):
-        for players, opponent in task.job.opponents.items():
-            part = (
-                _matches(task, strategy, opponent, int(players))
-                if opponent
-                else _turn(task, strategy)
-            )
-            for table, rows in part.items():
-                found[table] += [{"strategy": strategy, **row} for row in rows]
-        task.progress(done / len(task.job.strategies))
+    strategies, league = task.job.strategies, task.job.settings["league"]
+    new_duel = task.engine.part("duel").Duel
+    duel = new_duel(task.engine.table)
+    for done, strategy in enumerate(strategies, 1):
+        if not league:  # A duel holds on to each strategy's turns, which only a league needs again.
+            duel = new_duel(task.engine.table)
+        for players, opponent in task.opponents.items():
+            if task.is_exact([strategy] + [opponent] * (players - 1)):
+                part = (
+                    _matches(task, duel, strategy, players) if opponent else _turn(task, strategy)
+                )
+                for table, rows in part.items():
+                    found[table] += [{"strategy": strategy, **row} for row in rows]
+        task.progress(done / (len(strategies) + league))
+    found["league"] = list(_league(task, duel)) if league else []
     return found
 
 
@@ -29,8 +37,8 @@ def _turn(task: Task, strategy: str) -> Findings:
     return found
 
 
-def _matches(task: Task, strategy: str, opponent: str, players: int) -> Findings:
-    duel = task.engine.part("duel").Duel(task.engine.table)
+def _matches(task: Task, duel: Any, strategy: str, players: int) -> Findings:
+    opponent = task.opponents[players]
     shares = cache(lambda labels: duel.shares(task.seated(labels)))
     found: Findings = {
         "matches": [
@@ -44,3 +52,10 @@ def _matches(task: Task, strategy: str, opponent: str, players: int) -> Findings
         found["responses"] = [{"share": duel.against_best_response(policy)}]
         found["match_losses"] = list(duel.losses(policy))
     return found
+
+
+def _league(task: Task, duel: Any) -> Iterator[Row]:
+    for first, second in product(task.job.strategies, repeat=2):
+        if task.is_exact([first, second]):
+            win = duel.shares(task.seated([first, second])).win
+            yield {"first": first, "second": second, "first_share": win[0], "second_share": win[1]}

@@ -4,13 +4,14 @@ A move that breaks a rule is marked, and the game goes on as it was published.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 from hotdice.dice import parse_faces, spell
-from hotdice.engine.rows import Findings
+from hotdice.engine.rows import Findings, Row
 from hotdice.errors import HotdiceError
-from hotdice.jobs.task import Task
+from hotdice.experiments.job import Job
 from hotdice.press.scoring import Scorer
-from hotdice.rules import PressRules
+from hotdice.rules import PressRules, Rules
 
 
 @dataclass
@@ -33,8 +34,13 @@ class Player:
             self.score, self.busts = self.score - streak.penalty, 0
 
 
-def run(task: Task) -> Findings:
-    rules, given, rows = task.job.game.rules, task.job.settings, []
+def run(job: Job) -> Findings:
+    examples = job.settings["examples"]
+    return {"examples": [row for given in examples for row in _replayed(job.game.rules, given)]}
+
+
+def _replayed(rules: Rules, given: dict[str, Any]) -> list[Row]:
+    rows = []
     if not isinstance(rules, PressRules):
         raise HotdiceError(f"{given['source']}: examples are for press-your-luck games.")
     scorer, players = Scorer(rules), [Player(rules) for _ in range(given["players"])]
@@ -69,4 +75,4 @@ def run(task: Task) -> Findings:
         )
         if action != "roll":
             turn, points, dice, hot = turn + 1, 0, rules.dice, 0
-    return {"examples": rows}
+    return rows

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from hotdice.analysis.intervals import mean_interval, share_interval
-from hotdice.engine.blocks import BLOCK, Run
+from hotdice.engine.blocks import Run
 from hotdice.engine.jit import Floats
-from hotdice.engine.results import Tally
+from hotdice.engine.results import BLOCK, Tally
 from hotdice.engine.rows import Findings, Row
 from hotdice.jobs.sampling import share
 from hotdice.jobs.task import Task
@@ -26,7 +26,8 @@ class Sample(NamedTuple):
 
 
 def run(task: Task) -> Findings:
-    (best,), n, rules = task.job.strategies, task.job.settings["n"], task.job.game.rules
+    best = "optimal-points" if task.obstacle(2) else "optimal-win"
+    n, rules = task.job.settings["n"], task.job.game.rules
     run, limit = Run(task.job.game_id, task.seated([best, best]), n, SEED), task.engine.turn_limit()
     tally = task.engine.simulate(run)
     # A last turn may pass the limit. With it cut off, every game is cut at the same length.

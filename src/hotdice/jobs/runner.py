@@ -1,32 +1,77 @@
-"""Running one job and writing its tables."""
+"""Running one job and writing its outputs."""
 
-from importlib import import_module
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from zipfile import ZipFile, ZipInfo
 
+from hotdice.engine.cache import stored_in
+from hotdice.engine.rows import Findings
+from hotdice.errors import BuildError
 from hotdice.experiments.job import Job
+from hotdice.files import replacing, source_hash
+from hotdice.jobs import (
+    advise,
+    catalog,
+    evaluate,
+    example,
+    export,
+    profile,
+    simulate,
+    solve,
+    thumb,
+    win,
+)
+from hotdice.jobs.solved import SolvedFiles
 from hotdice.jobs.task import Task
-from hotdice.store.layout import Layout
 from hotdice.store.parquet import typed_frame, write_table
 from hotdice.strategies.roster import Roster
 
+_WITH_AN_ENGINE = {
+    "solve": solve.run,
+    "win": win.run,
+    "thumb": thumb.run,
+    "profile": profile.run,
+    "export": export.run,
+    "evaluate": evaluate.run,
+    "simulate": simulate.run,
+    "advise": advise.run,
+}
 
-def run_job(name: str, study: Path, layout: Layout, cores: int) -> None:
-    job = Job.read(layout.spec(name))
-    roster = Roster([study / "strategies"] if job.experiment else [])
-    job.require_sources(roster)
-    task = Task(job, roster, cores, layout.archive(name))
-    findings = import_module(f"hotdice.jobs.{job.kind}").run(task)
-    task.audit()
+
+def run_job(
+    job: Job, study: Path, solved: Sequence[Path], outputs: Sequence[Path], key: str, cores: int = 1
+) -> None:
+    """Each output is a table's Parquet file or an archive, and is marked with `key`."""
+    if job.sources and source_hash(job.files["strategies"]) != job.sources:
+        raise BuildError("a strategy was edited during the build. Run the build again.")
+    findings, files = _results(job, study, solved, cores)
     shared = {
         "game": job.game_id,
         "experiment": job.experiment,
         "players": job.settings.get("players"),
     }
     rule_hash = job.game.rules.digest if job.rules else None
-    for table in job.tables:
-        frame = typed_frame(table, findings.get(table, []), shared)
-        write_table(
-            layout.table(table, name),
-            frame,
-            {"rule_hash": rule_hash, "seed": job.settings.get("seed")},
-        )
+    provenance = {"rule_hash": rule_hash, "seed": job.settings.get("seed"), "key": key}
+    for path in outputs:
+        if path.suffix == ".parquet":
+            table = path.parent.name
+            write_table(path, typed_frame(table, findings.get(table, []), shared), provenance)
+        else:
+            with replacing(path) as temporary, ZipFile(temporary, "w") as archive:
+                archive.comment = key.encode()
+                for name, content in sorted(files.items()):
+                    archive.writestr(ZipInfo(name), content)
+
+
+def _results(
+    job: Job, study: Path, solved: Sequence[Path], cores: int
+) -> tuple[Findings, Mapping[str, bytes]]:
+    if job.rule == "catalog":
+        return catalog.run(job, study), {}
+    if job.rule == "example":
+        return example.run(job), {}
+    task = Task(job, Roster([study / "strategies"] if job.experiment else []), cores)
+    with stored_in(store := SolvedFiles(solved)):
+        findings = _WITH_AN_ENGINE[job.rule](task)
+        task.audit()
+    return findings, task.files or store.new

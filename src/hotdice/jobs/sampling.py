@@ -5,7 +5,6 @@ from math import ceil
 
 from hotdice.analysis.intervals import Z95
 from hotdice.engine.blocks import Run
-from hotdice.engine.results import Tally
 from hotdice.errors import HotdiceError
 from hotdice.jobs.task import Task
 
@@ -28,11 +27,6 @@ def planned_run(task: Task, labels: Sequence[str]) -> Run:
             )
         n = max(1000, ceil(size**2))
     return Run(task.job.game_id, policies, n, settings["seed"])
-
-
-def play(task: Task, run: Run) -> Tally:
-    index, shards = task.job.settings["shard"]
-    return task.engine.simulate(run, task.cores, (index, shards), task.progress)
 
 
 def share(winners: int, seat: int) -> float:

@@ -1,54 +1,72 @@
-"""One shard of the simulations of one listed strategy, at each of its settings."""
+"""One shard of the simulations of some of an experiment's strategies, and of their league."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import asdict
-from functools import cache
+from itertools import permutations
 from logging.handlers import BufferingHandler
 
 from hotdice.dice import spell
 from hotdice.engine.blocks import Run
 from hotdice.engine.rows import Findings, Row
-from hotdice.jobs.sampling import planned_run, play, share
+from hotdice.jobs.sampling import planned_run, share
 from hotdice.jobs.task import Task, lineups
 
 SAMPLED_GAMES = 2
 SAMPLED_ROLLS = 300
+
+Seating = tuple[str, ...]
 
 
 def run(task: Task) -> Findings:
     notes, logger = BufferingHandler(10**6), logging.getLogger("hotdice")
     logger.addHandler(notes)
     logger.setLevel(logging.INFO)
+    seats = [
+        ({"strategy": strategy, "players": players, "opponent": opponent or None}, seat, labels)
+        for strategy in task.job.strategies
+        for players, opponent in task.opponents.items()
+        for seat, labels in lineups(strategy, opponent, players)
+    ]
+    pairs = list(permutations(task.job.strategies, 2)) if task.job.settings["league"] else []
+    pairs = [pair for pair in pairs if not task.is_exact(pair)]
+    seatings = dict.fromkeys([*(labels for *_, labels in seats), *pairs])
+    runs = {labels: planned_run(task, labels) for labels in seatings}
+    outcomes, first_shard = _played(task, runs), task.job.settings["shard"][0] == 0
+
     found: Findings = defaultdict(list)
-    planned = cache(lambda labels: planned_run(task, labels))
-    played = cache(lambda labels: play(task, planned(labels)).outcomes.items())
-    first_shard = task.job.settings["shard"][0] == 0
-    for strategy in task.job.strategies:
-        for players, opponent in task.job.opponents.items():
-            key = {"strategy": strategy, "players": int(players), "opponent": opponent or None}
-            for seat, labels in lineups(strategy, opponent, int(players)):
-                if opponent:
-                    found["match_counts"] += [
-                        key
-                        | {
-                            "seat": seat + 1,
-                            "share": share(winners, seat),
-                            "finished": winners > 0,
-                            "games": games,
-                        }
-                        for winners, games in played(labels)
-                    ]
-                else:
-                    found["turn_counts"] += [
-                        {"strategy": strategy, "score": score, "games": games}
-                        for score, games in played(labels)
-                    ]
-                if first_shard and seat == 0:
-                    found["samples"] += [key | row for row in _sample(task, planned(labels))]
+    for key, seat, labels in seats:
+        for outcome, games in outcomes[labels].items():
+            if key["opponent"]:
+                won = {"seat": seat + 1, "share": share(outcome, seat), "finished": outcome > 0}
+                found["match_counts"].append(key | won | {"games": games})
+            else:
+                counted = {"strategy": key["strategy"], "score": outcome, "games": games}
+                found["turn_counts"].append(counted)
+        if first_shard and seat == 0:
+            found["samples"] += [key | row for row in _sample(task, runs[labels])]
+    found["league_counts"] = [
+        {"first": first, "second": second, "games": games}
+        | {"first_share": share(winners, 0), "second_share": share(winners, 1)}
+        for first, second in pairs
+        for winners, games in outcomes[first, second].items()
+    ]
     if first_shard:
         found["notes"] = [{"note": note} for note in {r.getMessage() for r in notes.buffer}]
     return found
+
+
+def _played(task: Task, runs: dict[Seating, Run]) -> dict[Seating, Counter[int]]:
+    outcomes: dict[Seating, Counter[int]] = {}
+    index, shards = task.job.settings["shard"]
+
+    def progress(done: float) -> None:
+        task.progress((len(outcomes) + done) / len(runs))
+
+    for labels, planned in runs.items():
+        tally = task.engine.simulate(planned, task.cores, (index, shards), progress)
+        outcomes[labels] = tally.outcomes
+    return outcomes
 
 
 def _sample(task: Task, run: Run) -> list[Row]:

@@ -4,15 +4,19 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from time import monotonic
 
+from hotdice.engine.cache import cached
 from hotdice.engine.policy import Policy
 from hotdice.engines import Engine
+from hotdice.errors import HotdiceError
 from hotdice.experiments.job import Job
+from hotdice.experiments.opponents import opponent_for
 from hotdice.strategies.binding import bind
 from hotdice.strategies.roster import Roster
+from hotdice.yamlfile import read_document
 
+SLOW_STEPS = 5e10  # a solve above this waits for --full
 _QUIET_SECONDS = 15
 
 
@@ -20,8 +24,8 @@ _QUIET_SECONDS = 15
 class Task:
     job: Job
     roster: Roster
-    cores: int
-    archive: Path  # for a job that writes files and not rows
+    cores: int = 1
+    files: dict[str, bytes] = field(default_factory=dict)  # for a job that makes files, not rows
     _policies: dict[object, Policy] = field(default_factory=dict)
     _last_report: float = field(default_factory=monotonic)
 
@@ -29,12 +33,47 @@ class Task:
     def engine(self) -> Engine:
         return Engine(self.job.game)
 
+    def obstacle(self, players: int) -> str | None:
+        """Why this build does not solve the game for so many. `win` stores it for the others."""
+
+        def find() -> str | None:
+            reason, may_wait = self.engine.obstacle(players), self.job.settings.get("may_wait")
+            if not reason and may_wait and self.engine.win_steps(players) > SLOW_STEPS:
+                return "this solve takes minutes, so only `hotdice build --full` runs it."
+            return reason
+
+        return cached(f"{self.job.game.rules.digest}.obstacle.{players}", find)
+
+    @cached_property
+    def opponents(self) -> dict[int, str]:
+        """By count of players; nobody in a lone turn."""
+        job, given = self.job, self.job.settings["opponent"]
+        try:
+            return {
+                players: opponent_for(job.game_id, job.strategies, given, players, self.obstacle)
+                for players in job.settings["counts"]
+            }
+        except HotdiceError as error:
+            for path in job.files.get("experiment", ()):
+                raise read_document(path).refusal(str(error), "strategies") from None
+            raise
+
+    def is_exact(self, labels: Sequence[str]) -> bool:
+        """Whether a build evaluates this seating, and does not only simulate it."""
+        family, players = self.job.game.rules.family, len(labels)
+        if any(self.roster.entry(family, label).strategy.simulated_only for label in labels):
+            return False
+        quick = players == 1 or self.engine.part("evaluate").is_quick(self.engine.table, players)
+        return quick and (players == 1 or not self.obstacle(players))
+
     def seated(self, labels: Sequence[str]) -> list[Policy]:
         """A policy for each seat. They are kept, so that each is compiled and tabulated once."""
         policies = []
         for seat, label in enumerate(labels):
             entry = self.roster.entry(self.job.game.rules.family, label)
-            key = label, len(labels), seat * entry.strategy.simulated_only
+            # Only the solution to win depends on the number of players before play begins.
+            players = len(labels) if label == "optimal-win" else len(labels) > 1
+            key = label, players, seat * entry.strategy.simulated_only
             if key not in self._policies:
                 self._policies[key] = bind(self.engine, entry, len(labels))
             policies.append(self._policies[key])
@@ -47,7 +86,7 @@ class Task:
     def progress(self, done: float) -> None:
         if monotonic() - self._last_report > _QUIET_SECONDS:
             self._last_report = monotonic()
-            print(f"{self.job.kind} {self.job.topic}: {done:.0%}", file=sys.stderr, flush=True)
+            print(f"{self.job.rule} {self.job.game_id}: {done:.0%}", file=sys.stderr, flush=True)
 
 
 def lineups(strategy: str, opponent: str, players: int) -> Iterator[tuple[int, tuple[str, ...]]]:

@@ -9,10 +9,15 @@ from hotdice.strategies.roster import Entry
 
 
 def run(task: Task) -> Findings:
-    engine, aim = task.engine, task.job.settings["aim"]
+    aims = ["points"] if task.obstacle(2) else ["points", "win"]
+    return {"thumbs": [row for aim in aims for row in search(task, aim)]}
+
+
+def search(task: Task, aim: str) -> list[Row]:
+    engine = task.engine
     thumb, table, players = engine.part("thumb"), engine.table, 2 if aim == "win" else 1
     if aim == "win" and not thumb.worth_searching(table):
-        return {}
+        return []
     duel = engine.part("duel").Duel(table)
     estimate = duel.estimator() if aim == "win" else thumb.points_loss(table)
 
@@ -37,4 +42,4 @@ def run(task: Task) -> Findings:
         # A larger rule is listed only if it earns its numbers.
         if not rows or cost < rows[-1]["cost"] - 1e-9:
             rows.append({"aim": aim, "size": size, "value": value, "cost": cost, **rule})
-    return {"thumbs": rows}
+    return rows

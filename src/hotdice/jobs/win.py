@@ -8,6 +8,8 @@ from hotdice.jobs.task import Task
 
 def run(task: Task) -> Findings:
     engine, players = task.engine, task.job.settings["players"]
+    if reason := task.obstacle(players):
+        return {"unsolved": [{"reason": reason}]}
     best = asdict(engine.solve_win(players, task.cores, task.progress))
     shares = best.pop("win")
     found = {"wins": [best | {"seat": seat, "share": s} for seat, s in enumerate(shares, 1)]}

@@ -20,8 +20,7 @@ def blank_hand(table: Table, players: int, rank: int, tied: bool, to_come: int) 
 
 
 def _hand(table: Table, blank: Hand, roll: int, points: int, rolls: int) -> Hand:
-    faces = table.faces[roll]
-    return Hand(faces, tuple([table.die[face - 1] for face in faces]), points, rolls, *blank[4:])
+    return Hand._make((table.faces[roll], table.values[roll], points, rolls, *blank[4:]))
 
 
 def chosen_option(
@@ -38,7 +37,7 @@ def chosen_option(
 
 
 class Player(Seat):
-    def __init__(self, table: Table, policy: Policy, view: Ints, players: int) -> None:
+    def __init__(self, table: Table, policy: Policy, view: Ints, players: int, thread: int) -> None:
         super().__init__(policy, view, GAME)
         self.table, self.players = table, players
         self._offer("decide", self._decide)
@@ -47,7 +46,7 @@ class Player(Seat):
         if not policy.mind:
             self.record["counts_rolls"] = "rolls" in policy.reads
             self.record["learns"] = players == 1 or not policy.reads & _RIVALS
-            self._remember(table.cells, 1 << 16, context_strides(FIELDS, policy.reads))
+            self._remember(table.cells, 1 << 16, context_strides(FIELDS, policy.reads), thread)
 
     def _decide(self, _parameters: int) -> float:
         node, roll, rolls, rank, tied, to_come = self.view[:BOARD].tolist()

@@ -47,11 +47,13 @@ def _sampler(table: Table) -> Sampler:
 
 
 class Simulator(blocks.Simulator):
-    def __init__(self, table: Table, run: blocks.Run) -> None:
+    def __init__(self, table: Table, run: blocks.Run, thread: int) -> None:
         super().__init__(run)
         self.table, players = table, len(run.policies)
         self.view = np.zeros(len(at.FIELDS), np.int64)
-        seated = {p: Player(table, p, self.view, players) for p in dict.fromkeys(run.policies)}
+        seated = {
+            p: Player(table, p, self.view, players, thread) for p in dict.fromkeys(run.policies)
+        }
         self.seats = [seated[policy] for policy in run.policies]
         self.records = np.array([seat.record for seat in self.seats])
         self.standing = np.zeros((2, players), np.int64)

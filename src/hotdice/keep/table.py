@@ -6,7 +6,7 @@ with one of its rolls: one decision.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +46,11 @@ class Table:
     options: list[dict[Faces, int]]  # by roll: the option for each keep
     cells: int
     menu: Menu
+
+    @cached_property
+    def values(self) -> list[tuple[int, ...]]:
+        """By roll, in the order of `faces`."""
+        return [tuple(self.die[face - 1] for face in faces) for faces in self.faces]
 
     @property
     def start(self) -> int:

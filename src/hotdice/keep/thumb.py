@@ -9,11 +9,6 @@ from hotdice.keep import points
 from hotdice.keep.evaluate import evaluate_turn
 from hotdice.keep.table import Table
 
-STRATEGIES = {
-    "points": ("keep-value", "keep-by-dice", "memory-aid"),
-    "win": ("keep-value", "keep-by-dice", "beat-the-score"),
-}
-
 
 def points_loss(table: Table) -> Callable[[Policy], float]:
     best = points.solve(table).mean

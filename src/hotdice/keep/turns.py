@@ -19,6 +19,7 @@ def exact_pdf(table: Table, policy: Policy, blank: Hand) -> dict[int, Fraction]:
     sides, dice = sum(table.rules.face_weights), table.rules.dice
     reads_points, reads_rolls = "points" in policy.reads, "rolls" in policy.reads
     weights, menu = table.weights.tolist(), table.menu
+    outcomes = list(zip(menu.points.tolist(), menu.left.tolist(), strict=True))  # by option
     moves: dict[tuple[int, int, int], Counter[tuple[int, int]]] = {}
 
     # At most dice + … + 1 dice are ever rolled, so every chance is a whole part of this.
@@ -32,7 +33,7 @@ def exact_pdf(table: Table, policy: Policy, blank: Hand) -> dict[int, Fraction]:
                 moves[key] = Counter()
                 for roll in table.rolls_of(left):
                     option = chosen_option(table, policy, blank, roll, points, rolls)
-                    moves[key][int(menu.points[option]), int(menu.left[option])] += weights[roll]
+                    moves[key][outcomes[option]] += weights[roll]
             part = mass // sides**left
             for (kept, rest), weight in moves[key].items():
                 waiting[rest][points + kept, rolls + reads_rolls if rest else 0] += part * weight
@@ -51,6 +52,9 @@ def seat_pdfs(table: Table, policy: Policy, players: int, seat: int) -> Floats:
     pdfs = []
     for board in examples:
         blank = blank_hand(table, players, int(best[board]), bool(tied[board]), players - 1 - seat)
-        pdf = exact_pdf(table, policy, blank)
-        pdfs.append([float(pdf.get(score, 0)) for score in table.scores])
+        seen_by_it = tuple(getattr(blank, field) for field in sorted(policy.reads))
+        if seen_by_it not in policy.memos:
+            pdf = exact_pdf(table, policy, blank)
+            policy.memos[seen_by_it] = [float(pdf.get(score, 0)) for score in table.scores]
+        pdfs.append(policy.memos[seen_by_it])
     return np.array(pdfs)[row]

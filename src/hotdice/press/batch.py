@@ -51,7 +51,7 @@ def best_turns(table: Table, turns: Turns, payoffs: Sequence[Floats], cores: int
 
 def rolling_values(table: Table, turns: Turns, payoff: Floats, width: int, cap: int) -> Floats:
     """For at most LANES turns, followed at least to `cap`: [turn, points below `width`, state]."""
-    cells = _work(table, turns, [payoff, CERTAIN], cap, 0, 1, np.empty((3, LANES)))
+    cells = _work(table, turns, [payoff], cap, 0, 1, np.empty((3, LANES)))
     rolled = cells[: 6 * width * len(table.states) : 6].T.reshape(LANES, width, -1)
     return rolled[np.argsort(np.argsort(turns.start, kind="stable"))]
 
@@ -71,11 +71,11 @@ def _work(
     cells, banks = _rows(length * len(table.states) * 6, length * 3)
     # One layout for every caller means one compilation.
     turns = Turns._make(map(np.ascontiguousarray, turns))
-    three = tuple(np.ascontiguousarray(payoffs[channel]) for channel in (0, 1, -1))
+    three = tuple(np.ascontiguousarray(payoffs[channel]) for channel in (0, len(payoffs) // 2, -1))
     # From these turn points, the worth of rolling is needed only if somebody chooses to roll.
     skip_from = least_cap if table.merged.may_bank.all() else length
     game = table.merged, table.pruned, table.largest_roll
-    asked = least_cap, skip_from, turns, three, len(payoffs) == 3
+    asked = least_cap, skip_from, turns, three, len(payoffs)
     arguments = (*game, *asked, order, share, shares, cells, banks, means)
     _solve(*arguments)
     return cells
@@ -100,7 +100,7 @@ def _solve(
     skip_from: int,
     turns: Turns,
     payoffs: tuple[Floats, ...],
-    third: bool,
+    channels: int,
     order: Ints,
     share: int,
     shares: int,
@@ -113,7 +113,7 @@ def _solve(
         cap = max(least_cap, payoffs[0].shape[1] - turns.start[batch[0]])
         for turn in batch:
             cap = max(cap, turns.floor[turn])
-        rising_from = _gather(turns, payoffs, batch, cap + margin, banks)
+        rising_from = _gather(turns, payoffs, channels, batch, cap + margin, banks)
         bust, zero = load(banks, len(banks) - 1), repeat(0.0)
         top = bust
         for t in range(cap + margin - 1, -1, -1):
@@ -122,15 +122,21 @@ def _solve(
             for state in range(len(merged.dice)):
                 if t >= cap or (t >= skip_from and _beats_rolling(merged, state, bank, bust, top)):
                     a, b, c = bust, zero, zero
-                elif t + 1 >= rising_from:
-                    a, b, c = _roll(pruned, cells, t, state, bust, third)
                 else:
-                    a, b, c = _roll(merged, cells, t, state, bust, third)
+                    menu = pruned if t + 1 >= rising_from else merged
+                    # A copy of the loop for each count, so that none carries an idle payoff.
+                    if channels == 1:
+                        a, b, c = _roll(menu, cells, t, state, bust, 1)
+                    elif channels == 2:
+                        a, b, c = _roll(menu, cells, t, state, bust, 2)
+                    else:
+                        a, b, c = _roll(menu, cells, t, state, bust, 3)
                 cell = 6 * (t * len(merged.dice) + state)
                 for channel, rolled in enumerate((a, b, c)):
-                    store(cells, cell + channel, rolled)
-                    kept = if_greater(a, bank, rolled, load(banks, 3 * t + channel))
-                    store(cells, cell + 3 + channel, kept)
+                    if channel < channels:
+                        store(cells, cell + channel, rolled)
+                        kept = if_greater(a, bank, rolled, load(banks, 3 * t + channel))
+                        store(cells, cell + 3 + channel, kept)
         for lane, turn in enumerate(batch):
             for channel in range(3):
                 means[channel, turn] = cells[channel, lane]
@@ -146,13 +152,18 @@ def _beats_rolling(menu: Menu, state: int, bank: Any, bust: Any, top: Any) -> bo
 
 @inline
 def _gather(
-    turns: Turns, payoffs: tuple[Floats, ...], batch: Ints, length: int, banks: Floats
+    turns: Turns,
+    payoffs: tuple[Floats, ...],
+    channels: int,
+    batch: Ints,
+    length: int,
+    banks: Floats,
 ) -> int:
     """Lay out the payoffs by lane, and find the points from which more is better in every lane."""
     rising_from = 0
     for lane in range(LANES):
         turn = batch[min(lane, len(batch) - 1)]
-        for channel in range(3):
+        for channel in range(channels):
             payoff = payoffs[channel]
             row = payoff[min(turns.row[turn], len(payoff) - 1)]
             start, last = turns.start[turn], len(row) - 1
@@ -169,7 +180,7 @@ def _gather(
 
 
 @inline
-def _roll(menu: Menu, cells: Floats, t: int, state: int, bust: Any, third: bool) -> Any:
+def _roll(menu: Menu, cells: Floats, t: int, state: int, bust: Any, channels: int) -> Any:
     states, zero = len(menu.dice), repeat(0.0)
     a, b, c = add_scaled(zero, menu.bust[state], bust), zero, zero
     for roll in range(menu.first_roll[state], menu.first_roll[state + 1]):
@@ -180,8 +191,7 @@ def _roll(menu: Menu, cells: Floats, t: int, state: int, bust: Any, third: bool)
             cell = _cell(menu, states, t, option)
             value = load(cells, cell)
             rider = if_greater(value, best, load(cells, cell + 1), rider)
-            if third:
-                other = if_greater(value, best, load(cells, cell + 2), other)
+            other = if_greater(value, best, load(cells, cell + 2), other)
             best = if_greater(value, best, value, best)
         weight = item(menu.weight, roll)
         a, b, c = (
@@ -190,6 +200,7 @@ def _roll(menu: Menu, cells: Floats, t: int, state: int, bust: Any, third: bool)
             add_scaled(c, weight, other),
         )
     total = menu.total[state]
+    b, c = b if channels > 1 else zero, c if channels > 2 else zero  # LLVM drops their work.
     return divide(a, total), divide(b, total), divide(c, total)
 
 

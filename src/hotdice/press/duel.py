@@ -1,6 +1,8 @@
 """Whole games under the lens: how long they last, and where a strategy loses them."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 
 import numpy as np
@@ -11,11 +13,11 @@ from hotdice.engine.policy import Policy
 from hotdice.engine.results import Shares
 from hotdice.engine.rows import Findings, Row
 from hotdice.press import win
-from hotdice.press.evaluate import banked_shares, endings, evaluate_game, is_quick, shares_of
+from hotdice.press.evaluate import banked_shares, endings, evaluate_game, is_quick, shares_by_opener
 from hotdice.press.habits import Follower, Habits, habits, lead_cap
 from hotdice.press.race import Race, final_payoff
 from hotdice.press.respond import best_reply
-from hotdice.press.sweep import MUST_ROLL, rare_points
+from hotdice.press.sweep import rare_points
 from hotdice.press.table import Table
 
 MAX_TURNS = 20_000
@@ -45,25 +47,38 @@ def head_starts(table: Table) -> list[Row]:
 def _frontier(table: Table) -> Iterator[Row]:
     target, unit = table.terms.target, table.terms.unit
     scores, reach = range(0, target, -(-target // GRID)), rare_points(table, 1e-5)
-    plain = [(state, dice) for state, (dice, hot) in enumerate(table.states) if not hot]
+    states, dice = np.array([(s, dice) for s, (dice, hot) in enumerate(table.states) if not hot]).T
+    past = reach if table.terms.last_turn_ending else 1
     for score in scores:
-        width = target - score + (reach if table.terms.last_turn_ending else 1)
+        width = target - score + past
+        t = np.arange(1, width)
         for rival in scores:
-            bank, plan = win.payoffs(table, 2, False, (score, rival), width)
-            for state, dice in plain:
-                edge = bank[1:width] - plan[1:width, state, MUST_ROLL]
-                t = np.flatnonzero(abs(edge) > 1e-10) + 1  # Nearer than that is a tie.
-                banks = edge[t - 1] > 0
-                switches = t[np.flatnonzero(np.diff(banks, prepend=False))] * unit
-                past = t[banks & (score + t >= target)]
-                yield {
-                    "dice": dice,
-                    "score": score * unit,
-                    "rival": rival * unit,
-                    "bank_from": switches[0] if len(switches) else None,
-                    "roll_again_from": switches[1] if len(switches) > 1 else None,
-                    "finish_on": (score + past[0]) * unit if len(past) else None,
-                }
+            bank, rolled = win.bank_or_roll(table, (score, rival), target + past)
+            edges = bank[1:width] - rolled[1:width, states].T
+            for count, edge in zip(dice.tolist(), edges, strict=True):
+                row = {"dice": count, "score": score * unit, "rival": rival * unit}
+                clear = abs(edge) > 1e-10  # Nearer than that is a tie.
+                yield row | _switches(t[clear].tolist(), (edge[clear] > 0).tolist(), score, table)
+
+
+def _switches(points: list[int], banks: list[bool], score: int, table: Table) -> Row:
+    def first(wanted: bool, start: int | None) -> int | None:
+        with suppress(ValueError):
+            return None if start is None else banks.index(wanted, start)
+        return None
+
+    bank_from = first(True, 0)
+    finish = first(True, bisect_left(points, table.terms.target - score))
+    found = {
+        "bank_from": bank_from,
+        "roll_again_from": first(False, bank_from),
+        "finish_on": finish,
+    }
+    return {
+        name: (points[at] + score * (name == "finish_on")) * table.terms.unit
+        for name, at in found.items()
+        if at is not None
+    }
 
 
 def _spread(weights: Floats, samples: int) -> tuple[Ints, Floats]:
@@ -80,6 +95,7 @@ class Duel:
     def __init__(self, table: Table) -> None:
         self.table, self.race = table, Race(table, 2)
         self.habits = cache(lambda policy: habits(self.race, policy))
+        self._pairs: dict[tuple[Habits, ...], Shares] = {}
         self.positions = np.arange(self.race.target**2)
 
     @cached_property
@@ -94,21 +110,33 @@ class Duel:
         if len(policies) > 2:
             return evaluate_game(self.table, policies)
         seats = [self.best if "situation0" in p.reads else self.habits(p) for p in policies]
-        return shares_of(self.race, seats)
+        return self._shares(*seats)
+
+    def _shares(self, first: Habits, second: Habits) -> Shares:
+        if (first, second) not in self._pairs:
+            both = shares_by_opener(self.race, [first, second])
+            self._pairs[first, second], self._pairs[second, first] = both
+        return self._pairs[first, second]
 
     def against_best_response(self, policy: Policy) -> float:
         """One minus the share of the rival that exploits it best, with seats alternating."""
         race, target, theirs = self.race, self.race.target, self.habits(policy)
         # The responder's share after a turn of its own, and after one of the policy's.
-        own, other = np.ones(self.solved.after.shape[1:]), self.solved.after[1:].copy()
+        # Scores past the lead cap pay alike, so a turn that may stop there is followed no further.
+        ceiling = race.ceiling if race.forced_margin else min(race.ceiling, target + lead_cap(race))
+        best = self.solved.after
+        own, other = np.ones((target, ceiling)), best[1:].copy()
         if self.table.terms.last_turn_ending:
-            beyond = np.arange(race.ceiling - target)
+            beyond = np.arange(ceiling - target)
             own[:, target:] = endings(race, [theirs])[0].take(beyond, axis=1, mode="clip")
-        for cycles in race.cycles():
+        for cycles in race.cycles:
             positions = np.unique(cycles)
             replies = race.after_bust(positions)
             (gained,), banks = banked_shares(race, theirs, other, replies)
-            moving = best_reply(race, own, positions, gained, 1 - banks, cores=1)
+            score, rival = np.divmod(positions, target)
+            ahead = np.minimum(score + 1, target - 1)  # where the gain over best play is known
+            guess = best[1, score, rival] + other[0, ahead, rival] - best[1, ahead, rival]
+            moving = best_reply(race, own, positions, gained, 1 - banks, 1, guess)
             other[0][np.divmod(positions, target)] = moving
             own[np.divmod(replies, target)] = gained + (1 - banks) * moving
         return 1 - float(own[0, 0] + other[0, 0, 0]) / 2
@@ -134,7 +162,7 @@ class Duel:
             if loss > 1e-9:
                 where = f"on {span(index // 5)} against {span(index % 5)}"
                 yield {"position": where, "visits": times, "loss": loss}
-        first, second = shares_of(race, [theirs, self.best]), shares_of(race, [self.best, theirs])
+        first, second = self._shares(theirs, self.best), self._shares(self.best, theirs)
         if (rest := 0.5 - (first.win[0] + second.win[1]) / 2 - lost.sum()) > 1e-8:
             cut_short = MAX_TURNS in (len(leading[1]), len(following[1]))
             where = "in the last turn" + cut_short * f", or after {MAX_TURNS:,} turns"

@@ -43,14 +43,19 @@ def evaluate_game(table: Table, policies: Sequence[Policy]) -> Shares:
 
 def _evaluate(race: Race, policies: Sequence[Policy]) -> Shares:
     known = {policy: habits(race, policy) for policy in dict.fromkeys(policies)}
-    return shares_of(race, [known[policy] for policy in policies])
+    return shares_by_opener(race, [known[policy] for policy in policies])[0]
 
 
-def shares_of(race: Race, seats: Sequence[Habits]) -> Shares:
-    shares = race.shares(payoffs(race, seats)[-1], np.array([0]))[:, 0]
-    unfinished = 1 - float(shares.sum())
-    error = _error(race, seats)
-    return Shares(shares.tolist(), error, unfinished if unfinished > min(error, 1e-6) else 0.0)
+def shares_by_opener(race: Race, seats: Sequence[Habits]) -> list[Shares]:
+    """The shares in playing order, with each of the seats in turn to open."""
+    afters, error, found = payoffs(race, seats), _error(race, seats), []
+    for opener in range(len(seats)):
+        shares = race.shares(afters[opener - 1], np.array([0]))[:, 0]
+        unfinished = 1 - float(shares.sum())
+        found.append(
+            Shares(shares.tolist(), error, unfinished if unfinished > min(error, 1e-6) else 0.0)
+        )
+    return found
 
 
 def _error(race: Race, seats: Sequence[Habits]) -> float:
@@ -79,7 +84,7 @@ def payoffs(race: Race, seats: Sequence[Habits]) -> list[Floats]:
         if race.table.terms.last_turn_ending:
             chasers = [seats[(seat + k) % players] for k in range(1, players)]
             after[:, :, target:] = endings(race, chasers)
-    for cycles in race.cycles():
+    for cycles in race.cycles:
         # Here a rotation is another position, since the seats differ. Seat 0 moves in each.
         positions = [np.unique(cycles)]
         for _ in seats[1:]:

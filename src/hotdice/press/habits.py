@@ -24,7 +24,7 @@ MAX_POSITIONS = 20_000_000
 TURNS_A_CALL = 256  # Ctrl-C is heard only between calls of a kernel.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Habits:
     """`banks[row, t]` is the chance to bank t points; the rest of the row's chance is a bust."""
 
@@ -88,7 +88,7 @@ class Follower:
         # Where the target ends the game, a solver's turn stops there, and so can its plan.
         if policy.plan and not table.terms.last_turn_ending:
             cap = min(cap, race.ceiling + table.terms.opening + table.largest_roll)
-        self.players, seats = seat_players(table, [policy], view, cap, exact=True)
+        self.players, seats = seat_players(table, [policy], view, cap)
         self.setting = table.terms, seats, view, np.zeros(race.players, np.int64), lead_cap(race)
 
     def keys(self, chasers: int) -> Ints:

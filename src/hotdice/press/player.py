@@ -25,11 +25,16 @@ def varying_context(table: Table, policy: Policy, players: int) -> frozenset[str
 
 
 class Player(Seat):
-    """`width` is the turn points, in units, up to which answers are remembered."""
+    """`width` is the turn points, in units, up to which answers are remembered.
 
-    def __init__(self, table: Table, policy: Policy, view: Ints, width: int, exact: bool) -> None:
+    `thread` is that of a simulation, or None in exact evaluation.
+    """
+
+    def __init__(
+        self, table: Table, policy: Policy, view: Ints, width: int, thread: int | None
+    ) -> None:
         super().__init__(policy, view, at.GAME)
-        self.unit, self.width = table.terms.unit, width
+        self.unit, self.width, exact = table.terms.unit, width, thread is None
         context = varying_context(table, policy, int(view[at.PLAYERS]))
         self.record["endgame"] = ENDGAMES[policy.endgame]
         self.record["counts_rolls"] = "rolls" in context
@@ -48,7 +53,9 @@ class Player(Seat):
         if not policy.mind and not (compiled and context and not exact):
             slots = 1 << 8 if exact else 1 << 16
             self.record["width"] = width
-            self._remember(width * len(table.states) * 3, slots, context_strides(FIELDS, context))
+            self._remember(
+                width * len(table.states) * 3, slots, context_strides(FIELDS, context), thread
+            )
 
     def _answer(self, column: int) -> float:
         if self.policy.plan:
@@ -65,11 +72,11 @@ class Player(Seat):
 
 
 def seat_players(
-    table: Table, policies: Sequence[Policy], view: Ints, width: int, exact: bool
+    table: Table, policies: Sequence[Policy], view: Ints, width: int, thread: int | None = None
 ) -> tuple[list[Player], Any]:
     """A player for each seat, shared where the policy is, and their records for a kernel."""
     players = {
-        policy: Player(table, policy, view, width, exact) for policy in dict.fromkeys(policies)
+        policy: Player(table, policy, view, width, thread) for policy in dict.fromkeys(policies)
     }
     seats = [players[policy] for policy in policies]
     return seats, np.array([seat.record for seat in seats])

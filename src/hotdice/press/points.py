@@ -73,6 +73,10 @@ def policy(table: Table) -> Policy:
 
 @lru_cache(maxsize=16)
 def long_run(table: Table) -> LongRun:
+    return cached(f"{table.digest}.long-run", lambda: _long_run(table))
+
+
+def _long_run(table: Table) -> LongRun:
     streak, penalty = table.terms.streak, table.terms.streak_penalty
     if streak == 1:
         only = _window(table, 0, -float(penalty))

@@ -6,8 +6,8 @@ A *position* is the scores below the target in playing order, the mover's first,
 the player `seat` places after the mover, of ending on y, whether y is short of the target or not.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -77,7 +77,8 @@ class Race:
         following: Ints = rivals * self.target + score
         return following
 
-    def cycles(self) -> Iterator[Ints]:
+    @cached_property
+    def cycles(self) -> list[Ints]:
         """Positions that lead to each other by busts, as columns, from the highest total down.
 
         Banking raises the total, so each batch depends only on the batches before it.
@@ -89,7 +90,7 @@ class Race:
         cycles = cycles[:, cycles.argmin(axis=0) == 0]
         totals = (cycles // self.rival_count).sum(axis=0)
         order = np.argsort(-totals, kind="stable")
-        yield from np.split(cycles[:, order], np.flatnonzero(np.diff(totals[order])) + 1, axis=1)
+        return np.split(cycles[:, order], np.flatnonzero(np.diff(totals[order])) + 1, axis=1)
 
     def place(self, after: Floats, positions: Ints, shares: Floats) -> None:
         """Enter positions' shares, by place after their mover, as payoffs of the turn before."""

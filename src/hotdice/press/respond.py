@@ -17,18 +17,15 @@ def best_reply(
     base: Floats,
     again: Floats,
     cores: int,
-    guess: Floats | None = None,
-    settled: float = 1e-13,
+    guess: Floats,
 ) -> Floats:
     """The mover's best value v in each position, where a bust is worth `base + again * v`.
 
     `again` is the chance that all the rivals bust too. This is policy iteration for one player,
     so it rises to the optimum and stops. `guess` is a first idea of v.
     """
-    score, rivals = np.divmod(positions, race.rival_count)
     values, active = np.zeros(len(positions)), np.arange(len(positions))
-    bust = payoff[rivals, np.minimum(score + 1, race.target - 1)]
-    bust, first = bust if guess is None else base + again * guess, True
+    bust, first = base + again * guess, True
     while len(active):
         turns = race.turns(positions[active], bust)
         value, banks = best_turns(race.table, turns, [payoff, CERTAIN], cores)
@@ -37,7 +34,7 @@ def best_reply(
         rose = first | (found > values[active] + 1e-14)
         values[active] = np.clip(found, values[active], 1)
         actual = base[active] + again[active] * values[active]
-        moving = rose & (abs(actual - bust) > settled) & (found <= 1)
+        moving = rose & (abs(actual - bust) > REPLY_SETTLED) & (found <= 1)
         active, bust, first = active[moving], actual[moving], False
     return values
 
@@ -53,7 +50,7 @@ def gains_from_deviating(
     """The most that one of three players can gain alone: from the start, and from anywhere."""
     deviator = after.copy()  # [k]: the share of one who sits k places on and plays the best reply
     done = 0
-    for cycles in race.cycles():
+    for cycles in race.cycles:
         positions = cycles.ravel()
         turns = race.turns(positions, assumed[positions])
         _, *rival_banks = best_turns(race.table, turns, [after[0], *deviator[1:]], cores)
@@ -62,7 +59,7 @@ def gains_from_deviating(
         base = _ahead(as_last, 1) + _ahead(busts, 1) * _ahead(as_next, 2)
         again = _ahead(busts, 1) * _ahead(busts, 2)
         base, again, guess = base.ravel(), again.ravel(), race.shares(after, positions)[0]
-        mover = best_reply(race, deviator[0], positions, base, again, cores, guess, REPLY_SETTLED)
+        mover = best_reply(race, deviator[0], positions, base, again, cores, guess)
         mover = mover.reshape(cycles.shape)
         as_next = as_next + busts * _ahead(mover, 1)
         as_last = as_last + busts * _ahead(as_next, 1)

@@ -44,14 +44,14 @@ def _sampler(table: Table) -> Sampler:
 
 
 class Simulator(blocks.Simulator):
-    def __init__(self, table: Table, run: blocks.Run) -> None:
+    def __init__(self, table: Table, run: blocks.Run, thread: int) -> None:
         super().__init__(run)
         self.table, self.unit, players = table, table.terms.unit, len(run.policies)
         self.view = new_view(table.terms, players)
         # With a plan for each pair of scores, narrow memos keep them all in memory.
         many_plans = any(p.plan and p.reads - {"busts"} for p in run.policies)
         width = rare_points(table, 1e-2 if many_plans else 1e-7, enough=2048) + 1
-        self.seats, self.records = seat_players(table, run.policies, self.view, width, exact=False)
+        self.seats, self.records = seat_players(table, run.policies, self.view, width, thread)
         self.limit = players * (run.turn_limit or turn_limit(table)) if players > 1 else 1
         self.standing = np.zeros((3, players), np.int64)
         self.ahead = new_ahead(players, width * ROLLS_LEARNT, len(table.weights), 0)

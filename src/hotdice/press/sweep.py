@@ -13,6 +13,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from hotdice.engine.cache import cached
 from hotdice.engine.jit import Floats, inline, kernel
 from hotdice.engine.native import item
 from hotdice.errors import TooLargeError
@@ -20,6 +21,7 @@ from hotdice.press.table import Menu, Table
 
 NOISE = 1e-14
 MAX_CELLS = 20_000_000
+STORED_CELLS = 2_000_000
 MAX_STEPS = 4_000_000_000
 
 # The last axis of a plan. The first two are indexed by whether the player may bank.
@@ -64,8 +66,23 @@ def plan_turn(table: Table, bank: Floats, bust: Floats, beyond: Floats | None = 
 
 def plan_from(bank: Floats, rolled: Floats) -> Floats:
     """The plan that goes with the worth of rolling, by turn points and state."""
-    banks = bank[:, None] >= rolled - NOISE * abs(rolled)
-    return np.stack([rolled, np.maximum(rolled, bank[:, None]), banks], axis=2)
+    plan = np.empty((*rolled.shape, 3))
+    _complete(bank, rolled, plan)
+    return plan
+
+
+@kernel
+def _complete(bank: Floats, rolled: Floats, plan: Floats) -> None:
+    for t in range(len(bank)):
+        for state in range(rolled.shape[1]):
+            _enter(plan, t, state, bank[t], rolled[t, state])
+
+
+@inline
+def _enter(plan: Floats, t: int, state: int, bank: float, rolled: float) -> None:
+    plan[t, state, MUST_ROLL] = rolled
+    plan[t, state, MAY_BANK] = max(rolled, bank)
+    plan[t, state, BANKS] = bank >= rolled - NOISE * abs(rolled)
 
 
 @kernel
@@ -79,9 +96,7 @@ def _sweep(merged: Menu, pruned: Menu, bank: Floats, bust: Floats, cap: int, pla
                 rolled = _roll(pruned, plan, t, state, bust[state])
             else:
                 rolled = _roll(merged, plan, t, state, bust[state])
-            plan[t, state, MUST_ROLL] = rolled
-            plan[t, state, MAY_BANK] = max(rolled, bank[t])
-            plan[t, state, BANKS] = bank[t] >= rolled - NOISE * abs(rolled)
+            _enter(plan, t, state, bank[t], rolled)
         if t + 1 < len(bank) and bank[t] > bank[t + 1] + NOISE:
             more_is_better = False
 
@@ -100,6 +115,12 @@ def _roll(menu: Menu, plan: Floats, t: int, state: int, bust: float) -> float:
 
 def reach_chances(table: Table, most: int) -> Floats:
     """For each d up to `most`, the best chance that a turn gets to d points, banked or not."""
+    if most * len(table.states) > STORED_CELLS:
+        return _reach_chances(table, most)
+    return cached(f"{table.digest}.reach.{most}", lambda: _reach_chances(table, most).copy())
+
+
+def _reach_chances(table: Table, most: int) -> Floats:
     plan = plan_turn(
         table,
         bank=np.full(most + table.largest_roll, -np.inf),

@@ -15,11 +15,6 @@ from hotdice.press.sweep import BANKS
 from hotdice.press.table import Table
 from hotdice.press.turns import lone_cap
 
-STRATEGIES = {
-    "points": ("bank-at", "bank-by-dice", "leave-combos"),
-    "win": ("bank-at", "bank-by-dice", "watch-the-scores"),
-}
-
 
 def points_loss(table: Table) -> Callable[[Policy], float]:
     """The shortfall as a share of the best mean, without the rarest turns."""

@@ -122,8 +122,8 @@ def _follow_lone(
     follow(menu, seats[0], view, terms.unit, course)
 
 
-def lone_cap(table: Table) -> int:
-    return rare_points(table, CAP_CHANCE) + 1
+def lone_cap(table: Table, negligible: float = 0) -> int:
+    return rare_points(table, max(CAP_CHANCE, negligible)) + 1
 
 
 def lone_course(
@@ -134,10 +134,10 @@ def lone_course(
     negligible: float = 1e-18,
 ) -> Course:
     """One turn with no opponents."""
-    menu, cap = menu_for(table, policy), lone_cap(table)
+    menu, cap = menu_for(table, policy), lone_cap(table, negligible)
     course, view = new_course(table, cap, negligible, best), new_view(table.terms, 1)
     view[BUSTS] = busts
-    players, seats = seat_players(table, [policy], view, cap, exact=True)
+    players, seats = seat_players(table, [policy], view, cap)
     with asking(players):
         _follow_lone(menu, table.terms, seats, view, np.zeros(1, np.int64), course)
     return course

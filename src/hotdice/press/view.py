@@ -29,8 +29,9 @@ def new_view(terms: Terms, players: int) -> Ints:
 
 
 def as_turn(view: Ints) -> Turn:
-    fields = view.tolist()
-    return Turn._make([*fields[:CAN_BANK], *map(bool, fields[CAN_BANK:TO_COME]), fields[TO_COME]])
+    fields = view[:STATE].tolist()
+    fields[CAN_BANK], fields[LAST_TURN] = bool(fields[CAN_BANK]), bool(fields[LAST_TURN])
+    return Turn._make(fields)
 
 
 @inline

@@ -110,7 +110,7 @@ def solve_afresh(race: Race, cores: int, progress: Progress | None = None) -> So
     assumed, banking = np.zeros(positions), np.zeros(positions)
     passes = players - 1  # Three players take a second pass, for the best responses.
     residual, unsettled, done = 0.0, 0, 0
-    for cycles in race.cycles():
+    for cycles in race.cycles:
         errors, still_moving = _settle(race, after, cycles, assumed, banking, cores)
         residual += float(errors.max())
         unsettled += players * still_moving
@@ -212,14 +212,18 @@ def payoffs(
 @lru_cache(maxsize=16)
 def position_plan(table: Table, scores: tuple[int, ...], width: int) -> Floats:
     """The plan of `payoffs` outside a last turn, for those who will ask about many positions."""
+    return plan_from(*bank_or_roll(table, scores, width))
+
+
+def bank_or_roll(table: Table, scores: tuple[int, ...], width: int) -> tuple[Floats, Floats]:
+    """What banking is worth by turn points, and rolling by turn points and state."""
     position, terms = 0, table.terms
     for score in scores:
         position = position * terms.target + score
     after = solved(table, len(scores)).after[0]
-    bank = after[position % len(after)].take(scores[0] + np.arange(width), mode="clip")
+    bank = after[position % len(after)].take(np.arange(scores[0], scores[0] + width), mode="clip")
     bank[: terms.opening if scores[0] == 0 else terms.min_bank] = -np.inf
-    rolled = _neighbours(table, len(scores), width)(position // LANES)
-    return plan_from(bank, rolled[position % LANES])
+    return bank, _neighbours(table, len(scores), width)(position // LANES)[position % LANES]
 
 
 @lru_cache(maxsize=4)

@@ -1,7 +1,7 @@
 """From an id or a path to a game: finding its rule file and following `extends`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ class Game:
     id: str
     rules: Rules
     source: str
+    files: tuple[Path, ...] = field(default=(), compare=False)  # its own, then those it extends
 
 
 def game_files(folder: Path) -> dict[str, Path]:
@@ -56,7 +57,7 @@ def with_rule(game: Game, key: str, value: object) -> Game:
     change = f"{key}={value}".replace(" ", "")
     data = game.rules.model_dump() | {key: value}
     document = Document(f"{game.source} with {change}", data, {})
-    return Game(f"{game.id}[{change}]", document.validate(type(game.rules)), game.source)
+    return replace(game, id=f"{game.id}[{change}]", rules=document.validate(type(game.rules)))
 
 
 def _find(game_id: str, folders: Sequence[Path]) -> Path | None:
@@ -74,10 +75,13 @@ def _load(path: Path, descendants: tuple[Path, ...]) -> Game:
         document = replace(document, data=known_keys(document.data, FILE_KEYS))
     except FieldError as error:
         raise document.refusal(str(error), *error.key) from None
+    files = [path]
     if "extends" in document.data:
         lineage = (*descendants, path)
-        document = _extended(_load(_parent_file(document, lineage), lineage), document)
-    return Game(path.stem, _validated(document), document.source)
+        parent = _load(_parent_file(document, lineage), lineage)
+        document = _extended(parent, document)
+        files += parent.files
+    return Game(path.stem, _validated(document), document.source, tuple(files))
 
 
 def _parent_file(document: Document, lineage: tuple[Path, ...]) -> Path:

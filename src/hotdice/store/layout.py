@@ -35,14 +35,30 @@ class Layout:
     def log(self, job: str) -> Path:
         return self.root / "logs" / f"{job}.log"
 
-    def spec(self, job: str) -> Path:
-        return self.work / "jobs" / f"{job}.json"
+    def solved(self, game: str, players: int | str) -> Path:
+        name = "points" if players == 1 else f"{players}-players"
+        return self.root / "solved" / f"{game}.{name}.zip"
 
-    def archive(self, job: str) -> Path:
-        return self.work / "play" / f"{job}.zip"
+    def archive(self, game: str) -> Path:
+        """The tables of the browser's advisor."""
+        return self.work / "advisor" / f"{game}.zip"
 
-    def stamp(self, step: str) -> Path:
-        return self.work / "stamps" / step
+    def summary(self, table: str) -> Path:
+        return self.work / "report" / f"{table}.csv"
+
+    @property
+    def loaded(self) -> Path:
+        """Stands for the database while it is up to date."""
+        return self.work / "database.loaded"
+
+    @property
+    def rendered(self) -> Path:
+        return self.work / "site.rendered"
+
+    def holds(self, path: Path) -> bool:
+        """Whether hotdice itself writes this file."""
+        own = ("results.duckdb", "site", "work", "tables", "logs", "solved")
+        return any(path.is_relative_to(self.root / name) for name in own)
 
 
 def layout_for(quick: bool) -> Layout:

@@ -174,4 +174,4 @@ tables:
     columns: {kind: "text: what was compared", subject: "text: for which game and strategy", expected: "float: the exact value", observed: "float: the other method's", n: "int: the sample size, if simulated", p_bound: "float: a bound on the chance of so large a difference"}
   provenance:
     about: Where each Parquet file came from.
-    columns: {job: "text: the job, which names its files", format: "int: the format version", version: "text: the hotdice version", rule_hash: "text: the game's hash", seed: "int: the seed, if any"}
+    columns: {job: "text: the job, which names its files", format: "int: the format version", version: "text: the hotdice version", rule_hash: "text: the game's hash", seed: "int: the seed, if any", key: "text: a hash of the job and the code that ran it"}

@@ -7,29 +7,24 @@ and then over and over until the state stops changing. One different answer is e
 
 import random
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from hotdice.strategies.reach import Place
 
-BATCH = 1 << 16  # questions held between audits
+BATCH = 1 << 16  # questions to gather between checks
 SPOT_CHECKS = 256  # asked again even where no change is seen, for state in files or libraries
 REPEATS = 20_000  # further questions for a strategy whose state never settles
 MOST_ROUNDS = 200
 
 State = list[list[Any]]
-
-
-class Asked(NamedTuple):
-    which: int  # of the strategy's functions
-    view: Any
-    answer: Any
+Asked = tuple[int, Any, Any]  # which of the strategy's functions, the view, and the answer
 
 
 class UnsteadyError(Exception):
     def __init__(self, asked: Asked) -> None:
-        self.asked = asked
+        self.which, self.view, _ = asked
 
 
 class Audit:
@@ -38,11 +33,6 @@ class Audit:
         self.start, self.generators = self._state(), _shared_generators()
         self.asked: list[Asked] = []
         self.restless = False  # whether the state went on changing, however often it was asked
-
-    def record(self, asked: Asked) -> None:
-        self.asked.append(asked)
-        if len(self.asked) >= BATCH:
-            self.check()
 
     def check(self) -> None:
         asked, self.asked = self.asked[::-1], []
@@ -70,9 +60,9 @@ class Audit:
         self.restless = True
 
     def _repeat(self, asked: Sequence[Asked]) -> None:
-        for each in asked:
-            if self.ask(each.which, each.view) != each.answer:
-                raise UnsteadyError(each)
+        for which, view, answer in asked:
+            if self.ask(which, view) != answer:
+                raise UnsteadyError((which, view, answer))
 
     def _state(self) -> State:
         return [place.read() for place in self.places]

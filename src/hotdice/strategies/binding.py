@@ -1,8 +1,8 @@
 """From a named strategy to a policy that an engine can play, with its mistakes put in words."""
 
 import logging
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache, partial
 from numbers import Integral, Real
@@ -16,7 +16,7 @@ from hotdice.engine.policy import Compiled, Mind, Policy
 from hotdice.engines import Engine
 from hotdice.errors import HotdiceError
 from hotdice.strategies import inspection
-from hotdice.strategies.audit import Asked, Audit, UnsteadyError
+from hotdice.strategies.audit import BATCH, Audit, UnsteadyError
 from hotdice.strategies.compiling import UnsupportedError, compile_strategy
 from hotdice.strategies.definition import VIEWS, parameter_names
 from hotdice.strategies.roster import Entry
@@ -87,7 +87,8 @@ class _Bound:
             for function in self.strategy.functions
         ]
         reach = checked_reach(self.strategy)
-        self.neighbours = neighbours_of(self.strategy) if reach.imports else nullcontext()
+        if reach.imports:
+            self.plain = [partial(_among, neighbours_of(self.strategy), f) for f in self.plain]
         self.audit = Audit(reach.places, self._ask)
         self.compiled = False
         self.note = cache(lambda words: notes.info(f"{entry.label} {words}"))  # once each
@@ -98,13 +99,14 @@ class _Bound:
                 "is random or remembers, so it runs as plain Python, which is many times slower."
             )
         fields = VIEWS[self.strategy.family]._fields
+        ask = self._ask if self.mind else self._answer  # Only tabulated answers need an audit.
         return Policy(
             label=self.entry.label,
             reads=frozenset().union(
                 *(inspection.fields_read(function, fields) for function in self.strategy.functions)
             ),
-            decide=partial(self._answer, DECIDE),
-            rate=partial(self._answer, RATE) if self.strategy.rate else None,
+            decide=partial(ask, DECIDE),
+            rate=partial(ask, RATE) if self.strategy.rate else None,
             endgame=self.strategy.endgame,
             mind=self.mind,
             compile=cache(self._compile),
@@ -113,40 +115,37 @@ class _Bound:
         )
 
     def _answer(self, which: int, view: Any) -> Any:
+        """Millions of questions come this way, so it does as little as it can."""
+        if self.compiled:
+            self.note(
+                "runs as plain Python where its numbers grow too large for machine code, or its "
+                f"loops too long. {_SLOWER}"
+            )
         with _ASKING:
             answer = self._ask(which, view)
-            if self.compiled:
-                self.note(
-                    "runs as plain Python where its numbers grow too large for machine code, or "
-                    f"its loops too long. {_SLOWER}"
-                )
-            if not self.mind:
-                try:
-                    self.audit.record(Asked(which, view, answer))
-                except UnsteadyError as error:
-                    raise self._unsteady(error.asked) from None
+            self.audit.asked.append((which, view, answer))
+            if len(self.audit.asked) >= BATCH:
+                self._audit()
         return answer
 
     def _ask(self, which: int, view: Any) -> Any:
         try:
-            with self.neighbours:
-                answer = self.plain[which](view)
-                if type(view) is Hand and isinstance(answer, Iterable):
-                    answer = list(answer)
+            answer = self.plain[which](view)
+            if type(view) is Hand:
+                return list(answer) if hasattr(answer, "__iter__") else answer
         except (Exception, SystemExit) as error:
             place = inspection.place_of_error(self.strategy.functions[which], error)
             raise HotdiceError(
                 f"strategy {self.entry.label} ({place}) raised {type(error).__name__}: {error}, "
                 f"and so made no move, at {view}."
             ) from None
-        if advice := _fault_in(answer, which, view):
+        if type(answer) is not bool and (advice := _fault_in(answer, which)):
             raise self._blame(view, answer, advice, which)
         return answer
 
     def _blame(self, view: Any, move: Any, advice: str, which: int = DECIDE) -> Exception:
-        with self.neighbours:
-            ask_again = partial(self.plain[which], view)
-            place = inspection.place_of_return(self.strategy.functions[which], ask_again)
+        ask_again = partial(self.plain[which], view)
+        place = inspection.place_of_return(self.strategy.functions[which], ask_again)
         return HotdiceError(
             f"strategy {self.entry.label} ({place}) made the illegal move {move!r:.80} at {view}: "
             f"{advice}."
@@ -169,7 +168,8 @@ class _Bound:
             with _ASKING:
                 self.audit.check()
         except UnsteadyError as error:
-            raise self._unsteady(error.asked) from None
+            evidence = f"it is not steady at {error.view}"
+            raise undeclared_chance(self.strategy, error.which, evidence) from None
         if self.audit.restless:
             self.note(
                 "changes its own variables each time that it is asked. Its answers stayed the "
@@ -177,14 +177,16 @@ class _Bound:
                 "depends on those variables, use `memory`."
             )
 
-    def _unsteady(self, asked: Asked) -> HotdiceError:
-        return undeclared_chance(self.strategy, asked.which, f"it is not steady at {asked.view}")
+
+def _among(
+    neighbours: AbstractContextManager[None], function: Callable[[Any], Any], view: Any
+) -> Any:
+    with neighbours:
+        return function(view)
 
 
-def _fault_in(answer: object, which: int, view: object) -> str:
-    """What is wrong with an answer, whatever the rules."""
-    if type(view) is Hand:
-        return ""
+def _fault_in(answer: object, which: int) -> str:
+    """What is wrong with a press-your-luck answer."""
     if which == DECIDE:
         return "" if isinstance(answer, bool | np.bool_) else "return True to bank or False to roll"
     if not isinstance(answer, Real | np.bool_) or answer != answer:

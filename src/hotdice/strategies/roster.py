@@ -1,13 +1,13 @@
 """Finding strategies: every `@strategy` in a folder's Python files, with no registration."""
 
-import ast
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from hotdice.errors import HotdiceError, suggestion
-from hotdice.files import source_hash
+from hotdice.mentions import files_named_in, files_under
 from hotdice.paths import BUILT_IN_STUDY
 from hotdice.strategies import parameters
 from hotdice.strategies.definition import FAMILIES, Strategy
@@ -47,8 +47,10 @@ class Roster:
     """The strategies of some folders and the built-in ones. An earlier folder's name wins."""
 
     def __init__(self, folders: Sequence[Path] = ()) -> None:
-        self.folders = list(dict.fromkeys([*folders, BUILT_IN_STUDY / "strategies"]))
+        built_in = BUILT_IN_STUDY / "strategies"
+        self.folders = [*(folder for folder in folders if folder.resolve() != built_in), built_in]
         self._files: dict[Strategy, Path] = {}
+        self._sources: dict[Path, list[Path]] = {}
 
     @cached_property
     def strategies(self) -> dict[tuple[str, str], Strategy]:
@@ -90,9 +92,22 @@ class Roster:
         found = self.find(family, name)
         return Entry(found, parameters.convert(found.name, found.defaults, texts))
 
-    def fingerprint(self, found: Strategy) -> str:
-        """Changes with the strategy's file, and with the files beside it that it imports."""
-        return source_hash(_with_imports(self._files[found], [])) if found in self._files else ""
+    def is_built_in(self, found: Strategy) -> bool:
+        return found not in self._files or self._files[found].parent == self.folders[-1]
+
+    def sources(self, found: Strategy) -> list[Path]:
+        """Every file that a strategy might read. Other strategies' count only if it names them."""
+        if found not in self._files:
+            return []
+        if (file := self._files[found]) not in self._sources:
+            others = set(self._files.values()) - {file}
+            files = set(files_under(file.parent)) - others
+            while named := {other for other in others - files if _is_named(other, files)}:
+                files |= named
+            roots = [file.parent, file.parent.parent, Path()]
+            named = set(files_named_in((f for f in files if f.suffix == ".py"), roots))
+            self._sources[file] = sorted(files | named)
+        return self._sources[file]
 
 
 def load_file(path: Path) -> list[Strategy]:
@@ -119,12 +134,6 @@ def _only_one(path: Path, family: str) -> Strategy:
     return found[0]
 
 
-def _with_imports(path: Path, seen: list[Path]) -> list[Path]:
-    if path.is_file() and path not in seen:
-        seen.append(path)
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [getattr(node, "module", None), *(alias.name for alias in node.names)]
-                for name in filter(None, names):
-                    _with_imports(path.parent / f"{name}.py", seen)
-    return seen
+def _is_named(module: Path, files: Iterable[Path]) -> bool:
+    word = re.compile(rf"\b{re.escape(module.stem)}\b".encode())
+    return any(word.search(file.read_bytes()) for file in files if file.suffix == ".py")

@@ -3,6 +3,8 @@
 import errno
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hotdice.errors import BuildError, HotdiceError
@@ -21,14 +23,19 @@ def explained(error: HotdiceError | OSError) -> HotdiceError:
     return BuildError(f"{error.filename or 'writing the results'}: {cause}. {fix}. {GO_ON}")
 
 
-def report(error: HotdiceError | OSError) -> int:
-    """End a step's log with what went wrong, and return the exit code."""
-    failure = explained(error)
-    print(f"error: {failure}\nexit status {failure.exit_code}", file=sys.stderr, flush=True)
-    return failure.exit_code
+@contextmanager
+def exiting(status_line: bool = True) -> Iterator[None]:
+    """End the process with one message. In a step's log, its status follows for `reported`."""
+    try:
+        yield
+    except (HotdiceError, OSError) as error:
+        failure = explained(error)
+        status = f"\nexit status {failure.exit_code}" if status_line else ""
+        print(f"error: {failure}{status}", file=sys.stderr, flush=True)
+        sys.exit(failure.exit_code)
 
 
-def reported(log: Path) -> HotdiceError | None:
+def reported(log: Path | None) -> HotdiceError | None:
     found = _REPORT.search(read_log(log))
     return error_for(found[1], int(found[2])) if found else None
 
@@ -37,12 +44,12 @@ def error_for(message: str, exit_code: int) -> HotdiceError:
     return (HotdiceError if exit_code == HotdiceError.exit_code else BuildError)(message)
 
 
-def read_log(log: Path) -> str:
+def read_log(log: Path | None) -> str:
     try:
-        return log.read_text(encoding="utf-8", errors="replace")
+        return log.read_text(encoding="utf-8", errors="replace") if log else ""
     except OSError:
         return ""
 
 
-def last_line(log: Path) -> str:
+def last_line(log: Path | None) -> str:
     return read_log(log).strip().rpartition("\n")[2]

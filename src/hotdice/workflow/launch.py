@@ -1,48 +1,71 @@
-"""`hotdice build`: Snakemake, run in this process on the Snakefile that hotdice carries."""
+"""`hotdice build`: Snakemake, run in this process on the study's Snakefile."""
 
 import os
 import shutil
 import sys
-from collections.abc import Sequence
-from contextlib import redirect_stderr
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stderr
 from importlib.util import find_spec
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
 from snakemake import cli
 
 from hotdice.engine.workers import available_cores
 from hotdice.errors import BuildError, HotdiceError
-from hotdice.paths import HOME
-from hotdice.store.layout import Layout, layout_for
-from hotdice.workflow.failure import GO_ON, explained, last_line, reported
-from hotdice.workflow.manifest import Manifest
+from hotdice.paths import HOME, cache_folder
+from hotdice.study import Study
+from hotdice.workflow.failure import explained
+from hotdice.workflow.forking import fork_server
 from hotdice.workflow.narrator import Narrator
+from hotdice.workflow.pipeline import Pipeline
 
-LEAST_FREE_BYTES = 5_000_000
+# With any of these options Snakemake builds nothing, and speaks for itself.
+_QUESTIONS = """dryrun dag rulegraph filegraph d3dag summary detailed_summary report reporter lint
+    list_rules list_target_rules list_changes list_input_changes list_params_changes list_untracked
+    print_compilation unlock touch cleanup_metadata delete_all_output delete_temp_output"""
 
 
 def launch(
     study: str | None, mode: str, cores: int | None, slurm: bool, extra: Sequence[str]
 ) -> Path | None:
     """The front page; None if `extra` stopped Snakemake short of it."""
+    arguments = _arguments(cores, slurm)
+    asked = _parsed(extra)[1] if extra else None
+    folder = Path(getattr(asked, "directory", None) or ".").absolute()
+    found = Study.find(study or (folder if Study.is_one(folder) else None)).folder.absolute()
     # Settings go by the environment, since Snakemake reads --config values as Python or YAML.
-    os.environ.update(HOTDICE_STUDY=study or "", HOTDICE_MODE=mode)
-    parser, settings = _parsed([*_arguments(cores, slurm), *extra])
-    layout, narrator = layout_for(mode == "quick"), Narrator(settings.verbose)
+    os.environ.update(HOTDICE_STUDY=str(found), HOTDICE_MODE=mode)
+    _spare_a_read_only_home()
+    parser, settings = _parsed([f"--snakefile={_snakefile(found)}", *arguments, *extra])
+    if not any(word.startswith("--max-jobs-per") for word in extra):
+        # Snakemake's default limit starts an endless chain of timers for each job that finishes.
+        settings.max_jobs_per_timespan = None
     try:
-        with narrator.listening():
-            succeeded = cli.args_to_api(settings, parser)
+        if any(getattr(settings, option) for option in _QUESTIONS.split()):
+            if not cli.args_to_api(settings, parser):
+                raise BuildError("Snakemake stopped, for the reason above.")
+            return None
+        with (
+            _alone_in(folder),
+            nullcontext() if slurm else fork_server(HOME / "scripts/run_job.py"),
+        ):
+            Narrator(settings.verbose).follow(lambda: cli.args_to_api(settings, parser))
     except OSError as error:
         raise explained(error) from None
-    except KeyboardInterrupt:
-        succeeded = False
-    if narrator.interrupted or not succeeded:
-        raise _failure(narrator, layout)
-    if settings.dryrun:
-        print(f"A dry run: {narrator.total} steps would run.", file=sys.stderr)
-    return layout.front_page.resolve() if Manifest.read(layout).is_built(layout) else None
+    if not Pipeline.latest or settings.targets or settings.until or settings.omit_from:
+        return None
+    page = folder / Pipeline.latest.layout.front_page
+    return page.resolve() if page.exists() else None
+
+
+def _snakefile(study: Path) -> Path:
+    """A Snakefile that does not include hotdice's rules is about something else."""
+    own = study / "Snakefile"
+    return own if own.is_file() and b"hotdice.RULES" in own.read_bytes() else HOME / "Snakefile"
 
 
 def _arguments(cores: int | None, slurm: bool) -> list[str]:
@@ -52,16 +75,15 @@ def _arguments(cores: int | None, slurm: bool) -> list[str]:
         raise HotdiceError("--slurm needs `pip install snakemake-executor-plugin-slurm`.")
     if slurm and not shutil.which("sbatch"):
         raise HotdiceError("--slurm needs Slurm's sbatch on PATH. Run it on a login node.")
-    arguments = [f"--snakefile={HOME / 'Snakefile'}"]
-    arguments += [f"--profile={HOME / 'profiles' / 'slurm'}"] if slurm else []
-    arguments += [f"--cores={cores or available_cores()}"] if cores or not slurm else []
-    return [*arguments, f"--workflow-profile={HOME / 'profiles' / 'default'}"]
+    profiles = [HOME / "profiles" / name for name in ("default", "slurm")[: 1 + slurm]]
+    arguments = [f"--profile={profile}" for profile in profiles]
+    return arguments + ([f"--cores={cores or available_cores()}"] if cores or not slurm else [])
 
 
-def _parsed(arguments: list[str]) -> Any:
+def _parsed(arguments: Sequence[str]) -> Any:
     try:
         with redirect_stderr(StringIO()) as said:  # its profiles, or pages of usage
-            return cli.parse_args(arguments)
+            return cli.parse_args(list(arguments))
     except SystemExit as stop:
         if not stop.code:
             raise
@@ -69,19 +91,32 @@ def _parsed(arguments: list[str]) -> Any:
         raise HotdiceError(f"Snakemake refused what follows `--`: {problem}") from None
 
 
-def _failure(narrator: Narrator, layout: Layout) -> HotdiceError:
-    if narrator.interrupted:
-        return BuildError(f"the build was interrupted. {GO_ON}")
-    for step in narrator.failed:
-        if error := reported(step.log):
-            return error
-    if shutil.disk_usage(layout.root if layout.root.exists() else ".").free < LEAST_FREE_BYTES:
-        return BuildError(f"the disk that holds {layout.root} is full. Free some space. {GO_ON}")
-    if narrator.failed:
-        title, log = narrator.failed[0]
-        ending = last_line(log) or "It may have been killed for its memory or time"
-        return BuildError(f"the step '{title}' stopped. {ending.rstrip('.')}. See {log}. {GO_ON}")
-    if not narrator.errors:
-        return BuildError(f"the build was stopped. {GO_ON}")
-    lines = narrator.errors[0].strip().splitlines()
-    return BuildError("\n".join(["Snakemake stopped:", *lines[-4:]]))
+def _spare_a_read_only_home() -> None:
+    """Snakemake keeps a cache of its own in the user's cache folder."""
+    try:
+        (own := user_cache_path("snakemake")).mkdir(parents=True, exist_ok=True)
+        writable = os.access(own, os.W_OK)
+    except OSError:
+        writable = False
+    if not writable:
+        os.environ["HOTDICE_CACHE"] = os.environ["XDG_CACHE_HOME"] = str(cache_folder())
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Waits for another build, and clears the lock that Snakemake leaves when it is killed."""
+    state = folder / ".snakemake"
+    lock, running = FileLock(state / "hotdice.lock"), state / "hotdice.running"
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        print("Another build is using this folder. Waiting for it to end.", file=sys.stderr)
+        lock.acquire()
+    if running.exists():
+        shutil.rmtree(state / "locks", ignore_errors=True)
+    running.touch()
+    try:
+        yield
+    finally:
+        running.unlink(missing_ok=True)
+        lock.release()

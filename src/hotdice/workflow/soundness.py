@@ -1,0 +1,55 @@
+"""Whether results on the disk are whole. Those of an unknown format are refused, untouched."""
+
+import os
+import zlib
+from pathlib import Path
+
+from hotdice.files import short_hash
+from hotdice.store.layout import Layout
+from hotdice.store.schema import FORMAT
+
+_MARK = f"hotdice{FORMAT}-"
+_TAIL_BYTES = 8192  # Parquet and zip files both end with their metadata.
+
+
+def result_key(job: str, code: str) -> str:
+    """What a job marks its outputs with."""
+    return _MARK + short_hash(job, code)
+
+
+def is_sound(path: Path, key: str | None) -> bool:
+    """Whether a job's output still ends with this key, or with any."""
+    try:
+        with path.open("rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+            if (key or _MARK).encode() in file.read():
+                return True
+    except OSError:
+        return False
+    if path.suffix == ".parquet":
+        from hotdice.store.parquet import read_stamp  # Polars is slow to load, and seldom needed.
+
+        read_stamp(path)
+    return False
+
+
+def database_checksum(layout: Layout) -> str:
+    with layout.database.open("rb") as file:
+        checksum = 0
+        while part := file.read(1 << 20):
+            checksum = zlib.crc32(part, checksum)
+    return f"{_MARK}{checksum}"
+
+
+def database_is_sound(layout: Layout) -> bool:
+    if not layout.database.exists():
+        return False
+    if layout.loaded.exists() and layout.loaded.read_text() == database_checksum(layout):
+        return True
+    from hotdice.store.reading import DamagedError, Database
+
+    try:
+        with Database(layout.root).opened():
+            return True
+    except DamagedError:
+        return False
