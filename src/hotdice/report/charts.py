@@ -141,12 +141,11 @@ def ranked(
 ) -> Figure:
     """A row for each: a dot at `value`, and a bar from `low` to `high` where there is one."""
     along, interval = Axis.of(f"value|{axis}"), ["low", "high"] if "low" in frame.columns else []
-    base = chart_of(
-        frame.with_columns(label=_shortened(frame[by])), by, "label", "value", *interval
-    )
+    labels = _shortened(frame[by]) if by == "strategy" else frame[by]
+    base = chart_of(frame.with_columns(label=labels), by, "label", "value", *interval)
     row = alt.Y(
         "label:N",
-        sort=_shortened(frame[by]).to_list(),
+        sort=labels.to_list(),
         title=None,
         axis=alt.Axis(labelLimit=150, grid=True, ticks=False, domain=False, labelPadding=6),
     )

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hotdice.names import slug
 from hotdice.report.sources import TEMPLATES, Source
+from hotdice.store.schema import BASELINE
 
-BASELINE = "baseline"  # the experiment that every game with pages is in, and that has no page
 KINDS = {"press-your-luck": "press", "keep-and-reroll": "keep"}
 
 

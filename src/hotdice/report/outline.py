@@ -8,8 +8,9 @@ from typing import Any
 
 from hotdice.experiments.files import Settings
 from hotdice.names import slug
-from hotdice.report.contents import BASELINE, KINDS, Entry, list_pages
+from hotdice.report.contents import KINDS, Entry, list_pages
 from hotdice.store.reading import Database
+from hotdice.store.schema import BASELINE
 from hotdice.yamlfile import read_model, yaml_file
 
 
