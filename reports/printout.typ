@@ -10,7 +10,7 @@
 #show heading: set text(12.5pt)
 #show figure: set block(breakable: true)
 // Pandoc centres a table that has no caption. Quarto does not.
-#show figure.where(kind: table): it => if it.caption == none and it.body.func() == align { it.body.body } else { it }
+#show figure.where(kind: table): it => if it.caption == none and it.body.func() == align { align(left, it.body.body) } else { it }
 #set table(inset: (x: 7pt, y: 4pt), stroke: (_, y) => (bottom: if y == 0 { 0.8pt } else { 0.3pt + gray }))
 #show table.cell.where(y: 0): strong
 
@@ -29,5 +29,11 @@
 #text(20pt, weight: "bold")[$if(heading)$$heading$$else$$title$$endif$]
 #v(-0.4em)
 #line(length: 100%, stroke: 1.2pt)
+$if(author)$
+#emph[$for(author)$$author$$sep$, $endfor$]
+$endif$
+$if(toc)$
+#outline()
+$endif$
 
 $body$

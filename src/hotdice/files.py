@@ -50,6 +50,8 @@ def short_hash(*values: object) -> str:
 def replacing_folder(path: Path) -> Iterator[Path]:
     """A new, empty folder that takes the place of `path` once the block has finished."""
     path = path.resolve()  # A link stays a link.
+    for killed in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}{PARTIAL}"):
+        shutil.rmtree(killed, ignore_errors=True)
     temporary = path.with_name(f"{path.name}.{uuid4().hex[:8]}{PARTIAL}")
     temporary.mkdir(parents=True)
     try:
@@ -66,7 +68,7 @@ def replacing_folder(path: Path) -> Iterator[Path]:
 def restore_folder(path: Path) -> None:
     """Finish or undo a swap of folders, which takes two renames and so can be cut short."""
     path = path.resolve()
-    if _set_aside(path).exists() and not path.exists():
+    if _set_aside(path).exists() and not any(path.glob("*")):
         _set_aside(path).rename(path)
     shutil.rmtree(_set_aside(path), ignore_errors=True)
 

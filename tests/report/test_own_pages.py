@@ -35,6 +35,11 @@ def test_cells_run_beside_jinja(built, open_page):
     assert "Bob,12" in (built.site / download).read_text()
 
 
+def test_a_long_table_has_all_its_rows(built, open_page):
+    rows = open_page(built.site / "prose.html").locator("tbody tr").all_inner_texts()
+    assert rows == [f"{n}\t{37 * n:,}" for n in range(40)]
+
+
 def test_any_chart_draws_and_tabs_switch(built, open_page):
     page = open_page(built.site / "cells.html", width=390)
     expect(page.locator(".chart[data-drawn]:has(.role-mark path)")).to_have_count(4)
@@ -96,4 +101,6 @@ def test_a_figure_is_printed(built):
         pytest.skip("needs Poppler's pdftotext")
     text = subprocess.check_output(["pdftotext", built.site / f"{CLASS}.pdf", "-"], text=True)
     assert 'A "chart" #of {{< meta x >}}' in text
+    assert "Grace Hopper" in text
+    assert "There are 2 pupils" in text
     assert "Bob" in text  # a label of its axis

@@ -12,6 +12,7 @@ from hotdice.mentions import files_under
 from hotdice.names import slug
 from hotdice.quarto import JOINER
 from hotdice.report import vega
+from hotdice.report.exhibits import with_rows
 from hotdice.report.inputs import own_files
 from hotdice.report.outline import Outline
 from hotdice.report.project import copy_file
@@ -87,7 +88,7 @@ def _finished(html: str, job: Job) -> str:
     asked = any(re.search(r"\btoc:", source.text) for source in job.sources)
     if contents and not asked and contents[0].count("<li>") < FEWEST_SECTIONS:
         html = _CONTENTS.sub("", html)
-    return html
+    return with_rows(html, job.filled)
 
 
 def _page_address(link: re.Match[str]) -> str:

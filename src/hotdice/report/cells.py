@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hotdice.errors import HotdiceError
+from hotdice.paths import cache_folder
 from hotdice.report.sources import Source, cells_in
 
 # Environment variables for the kernel: the database, and the folder of the study's own pages.
@@ -19,12 +20,14 @@ def kernel_settings(folder: Path, database: Path) -> dict[str, str]:
     """Makes hotdice's own Python the first kernel, with Jupyter's files in a scratch folder."""
     command = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     command += ["--ext=hotdice.report.kernel", "--HistoryManager.enabled=False"]
-    env = {"HOME": os.environ.get("HOME", ""), RESULTS: str(database.absolute())}
+    env = {"HOME": os.environ.get("HOME", "")}  # On a Mac, Quarto is given another.
     kernel = {"argv": command, "env": env, "display_name": "Python 3", "language": "python"}
     (folder / "kernels/python3").mkdir(parents=True)
     (folder / "kernels/python3/kernel.json").write_text(json.dumps(kernel))
     folders = ("JUPYTER_PATH", "JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "IPYTHONDIR")
     return dict.fromkeys(folders, str(folder)) | {
+        RESULTS: str(database.absolute()),
+        "HOTDICE_CACHE": str(cache_folder()),
         "QUARTO_PYTHON": sys.executable,
         "VIRTUAL_ENV": "",  # Quarto would prefer a kernel from there.
     }

@@ -14,6 +14,16 @@ from hotdice.report.tables import Column, html_table
 from hotdice.report.text import as_html, raw_block
 from hotdice.store.csv import spreadsheet_csv
 
+# Long tables of numbers slow Quarto down and clutter its search, so their rows go around it.
+_NUMBERS_ONLY = re.compile(
+    r'(?<=<tbody>)(<tr>(<td class="number">[^<]*</td>)+</tr>){20,}(?=</tbody>)'
+)
+
+
+def with_rows(html: str, folder: Path) -> str:
+    """A rendered page, with the rows that were kept back in its filled `folder`."""
+    return re.sub(r"<!--(\.rows/\d+\.html)-->", lambda m: (folder / m[1]).read_text("utf-8"), html)
+
 
 class Exhibits:
     def __init__(self, name: str, folder: Path, printed: bool = False) -> None:
@@ -53,7 +63,11 @@ class Exhibits:
         data: pl.DataFrame | None = None,
     ) -> Markup:
         """`data` is the download, where the table shows only a part of it."""
-        return raw_block(self.table_html(frame, columns, note, frame if data is None else data))
+        html = self.table_html(frame, columns, note, frame if data is None else data)
+        if not self.printed and (rows := _NUMBERS_ONLY.search(html)):
+            path = self._write(f".rows/{self.downloads}.html", rows[0])
+            html = html.replace(rows[0], f"<!--{path}-->")
+        return raw_block(html)
 
     def table_html(
         self, frame: pl.DataFrame, columns: Sequence[Column], note: str, data: pl.DataFrame

@@ -13,6 +13,9 @@ from hotdice.report.outline import Outline
 from hotdice.report.sources import REPORTS
 from hotdice.report.text import as_markdown
 
+# Quarto's own, with which it draws callouts, code and numbered figures.
+_TYPST_DEFINITIONS = "$definitions.typ()$\n$for(header-includes)$\n$header-includes$\n$endfor$\n"
+
 
 def write_project(outline: Outline, pages: Sequence[Path], project: Path) -> None:
     project.mkdir()
@@ -21,7 +24,8 @@ def write_project(outline: Outline, pages: Sequence[Path], project: Path) -> Non
     for page in pages:
         for path in [page, *page.parent.glob("charts/*.svg")]:
             copy_file(path, project / path.relative_to(page.parent))
-    copy_file(REPORTS / "printout.typ", project / "printout.typ")
+    printout = _TYPST_DEFINITIONS + (REPORTS / "printout.typ").read_text(encoding="utf-8")
+    (project / "printout.typ").write_text(printout, encoding="utf-8")
     for name in ("theme.scss", "filter.lua"):
         copy_file(REPORTS / name, project / "_hotdice" / name)
     text = (REPORTS / "quarto.yml").read_text(encoding="utf-8")

@@ -89,7 +89,7 @@ def _render_share(outline: Outline, jobs: list[Job], libraries: Path, stop: Even
                 command = ["render", "--execute-dir", str(Path.cwd())]
                 output = run_quarto(command, project, settings | sass, stop)
         except QuartoError as error:
-            job, said = list(_by_page(error.output, jobs))[-1]
+            job, said = _by_page(error.output, jobs)[-1]
             raise cell_failure(project, job.sources) or _failure(job, said) from None
         _add_libraries(project / "_site" / LIBRARIES, libraries)
         said_of = {job.name: said for job, said in _by_page(output, jobs)}
@@ -98,14 +98,17 @@ def _render_share(outline: Outline, jobs: list[Job], libraries: Path, stop: Even
 
 
 def _by_page(output: str, jobs: list[Job]) -> list[tuple[Job, str]]:
-    """What Quarto said of each page that it began. It names none if there is only one."""
+    """What Quarto said of each page that it began. It counts them only if there are several."""
     named = {job.name: job for job in jobs}
     _, *parts = _PROGRESS.split(output)
-    found = [(named[name], said) for name, said in zip(parts[::2], parts[1::2], strict=True)]
-    return found or [(jobs[0], output)]
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    found = [(named[name], said) for name, said in pairs if name in named]
+    mentioned = [job for job in jobs if re.search(rf"(?<![\w-]){job.name}\.qmd", output)]
+    return found or [((mentioned or jobs)[0], output)]
 
 
 def _failure(job: Job, said: str) -> HotdiceError:
+    said = re.sub(r"(?m)^(pandoc |metadata)\n(  .*\n)*|^Starting .* kernel.*", "", said)  # chatter
     return HotdiceError(f"{job.sources[0].path}: Quarto could not render it:\n{tail(said)}")
 
 

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from hotdice.files import restore_folder
 from hotdice.report.assembly import assemble
 from hotdice.report.filling import fill_pages
 from hotdice.report.inputs import Inputs
@@ -20,6 +21,7 @@ from hotdice.store.layout import Layout
 
 def build_site(study: Path, layout: Layout, exports: Mapping[str, Path], cores: int) -> None:
     """Fill the pages, render them and replace the site. `exports` has the advisor's tables."""
+    restore_folder(layout.site)
     outline, cache = read_outline(study, layout.database, exports), layout.work / "pages"
     jobs, libraries = make_pages(outline, outline.pages, cache, cores)
     with replacing_site(layout.site) as site:
