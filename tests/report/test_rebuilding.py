@@ -4,12 +4,17 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
+from pathlib import Path
 
+import duckdb
 import pytest
 
 from hotdice.errors import HotdiceError
 from hotdice.names import slug
 from hotdice.report.contents import site_files
+from hotdice.report.inputs import Inputs
+from hotdice.report.outline import read_outline
 from hotdice.report.publishing import replacing_site
 from tests.release.frozen import unpack
 from tests.workflow.harness import cli
@@ -18,6 +23,13 @@ pytestmark = pytest.mark.xdist_group("report")
 
 CLASS = slug("Our class")
 HEAD = "---\ntitle: Mine\n---\n<% for _ in range(9) %>\nA line that moves the rest.\n<% endfor %>\n"
+
+
+def hashes(study):
+    with chdir(study.folder):
+        outline = read_outline(Path(), Path("results/quick/results.duckdb"), exported=())
+        inputs = Inputs(outline)
+        return {(name, inputs.filling(name)) for name in outline.pages}
 
 
 def test_an_edit_renders_one_page_and_the_search_keeps_the_rest(study):
@@ -40,6 +52,30 @@ def test_a_file_that_a_page_names_is_an_input(study):
     assert "There are 3 pupils" in (study.site / f"{CLASS}.html").read_text()
     assert "Cyd" in (study.site / "cells.html").read_text()
     assert ["<!-- new -->" in path.read_text() for path in study.site.glob("files/*")] == [True] * 2
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "changed"),
+    [
+        ("helper.py", "LIMIT = 9", {"cells"}),
+        ("strategies/mine.py", "LIMIT = 9", {"cells"}),
+        ("pages/_part.qmd", "Words.", {"cells", "prose", CLASS}),
+        ("pages/prose.qmd", "---\ntitle: New\n---\n", {"prose", "index", "research", "printouts"}),
+        ("notes.txt", "Nothing reads this.", set()),
+    ],
+)
+def test_which_pages_an_edit_reaches(study, file, text, changed):
+    before = hashes(study)
+    (study.folder / file).parent.mkdir(exist_ok=True)
+    (study.folder / file).write_text(text)
+    assert {name for name, _ in hashes(study) - before} == changed
+
+
+def test_new_results_reach_every_page(study):
+    before = hashes(study)
+    with duckdb.connect(study.folder / "results/quick/results.duckdb") as db:
+        db.execute("INSERT INTO sources (source, title) VALUES ('paper', 'A paper')")
+    assert not before & hashes(study)
 
 
 def test_a_page_goes_with_its_files_and_those_of_others_stay(study):

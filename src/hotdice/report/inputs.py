@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
+from hotdice.files import short_hash
 from hotdice.mentions import files_named_in, files_under
 from hotdice.paths import PACKAGE
 from hotdice.report.outline import Outline
@@ -18,10 +19,6 @@ from hotdice.report.sources import REPORTS, TEMPLATES, Source, cells_in
 
 # A cell may solve or simulate the study's games.
 _STUDY_FOLDERS = ("games", "strategies", "experiments", "published")
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 def own_files(outline: Outline) -> list[Path]:
@@ -43,18 +40,18 @@ class Inputs:
         listing = any("extra_pages" in source.text for source in self.sources(name))
         titles = self.outline.extra_pages if listing else None
         page = self.outline.pages[name]
-        return digest(self._shared, page.source.path.name, page.given, titles, self._own(name))
+        return short_hash(self._shared, page.source.path.name, page.given, titles, self._own(name))
 
     def rendering(self, name: str, filled: Path) -> str:
         """`filled` is the folder that filling made."""
         text = filled / f"{name}.qmd"
         read = [text, *sorted(filled.glob("charts/*.svg"))]
         if not self.own_sources(name):
-            return digest(self.frame, [self._hash(path) for path in read])
+            return short_hash(self.frame, [self._hash(path) for path in read])
         named = files_named_in([text], self._roots)
         cells = self.filling(name) if self.has_cells(name) else None
         own = self._own(name), self._contents(named)
-        return digest(self.frame, [self._hash(path) for path in read], own, cells)
+        return short_hash(self.frame, [self._hash(path) for path in read], own, cells)
 
     @cached_property
     def frame(self) -> str:
@@ -65,7 +62,7 @@ class Inputs:
         linked = {"advisor", "claims"} & self.outline.pages.keys()
         chosen = os.environ.get("HOTDICE_QUARTO")
         version = self._hash(PACKAGE / "__init__.py")
-        return digest(
+        return short_hash(
             self._contents(files), self.outline.settings.title, sorted(linked), chosen, version
         )
 
@@ -87,7 +84,7 @@ class Inputs:
         files = [path for path in files if PACKAGE / "bundled" not in path.parents]
         libraries = sorted(found.name for at in sys.path for found in Path(at).glob("*.dist-info"))
         outline = self.outline
-        return digest(
+        return short_hash(
             self._contents(files), libraries, outline.settings, outline.games, list(outline.pages)
         )
 
