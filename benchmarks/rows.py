@@ -1,12 +1,12 @@
 """The benchmarks. Each takes a scratch folder and yields lines of the table."""
 
 import json
-import shutil
 from collections.abc import Callable, Iterator
 from itertools import count
 from math import isclose
 from pathlib import Path
 
+import building
 import peers
 from measuring import (
     Answer,
@@ -218,14 +218,9 @@ def three_players(_scratch: Path) -> Lines:
 
 @row
 def builds(scratch: Path) -> Lines:
-    """Each starts with no compiled kernel and no solved game. The first installs Quarto too."""
-    for title, flags, limit in ("`build --quick`", ["--quick"], 120), ("`build`", [], 600):
-        folder = scratch / f"build{limit}"
-        folder.mkdir()
-        shutil.rmtree(ENGINE_CACHE, ignore_errors=True)
-        done = command("build", "--cores", "2", *flags, folder=folder)
-        goal = verdict(f"{limit} s, 4 GB", done.seconds <= limit and done.megabytes <= 4000)
-        yield Line(title, duration(done.seconds), "", f"{done.megabytes:,.0f} MB", goal)
-    again = command("build", "--cores", "2", folder=folder)
-    goal = verdict("3 s", again.seconds <= 3)
-    yield Line("`build` with nothing to do", duration(again.seconds), goal=goal)
+    return building.built_in_study(scratch)
+
+
+@row
+def small_builds(scratch: Path) -> Lines:
+    return building.small_study(scratch)

@@ -16,7 +16,7 @@ def main() -> None:
 
         parser = argparse.ArgumentParser(description=__doc__)
         parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
-        chosen = parser.parse_args().rows or [name for name in ROWS if name != "builds"]
+        chosen = parser.parse_args().rows or [name for name in ROWS if "builds" not in name]
         if unknown := set(chosen) - set(ROWS):
             parser.error(f"there is no row '{min(unknown)}'. Choose from: {', '.join(ROWS)}.")
         print("| job | hotdice | beside | result | goal | compile and warm-up |")

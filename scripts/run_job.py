@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from hotdice.workflow import forking
+from hotdice.jobs import forking
 
 
 def prepare() -> None:
@@ -29,13 +29,11 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     for name in ("solved", "outputs"):
         parser.add_argument(f"--{name}", type=Path, nargs="*", default=[])
-    parser.add_argument("--files", type=json.loads, default={}, help="the study's, by role")
     parser.add_argument("--study", type=Path, required=True)
     parser.add_argument("--code", required=True, help="a hash of hotdice's code")
     parser.add_argument("--cores", type=int, default=1)
     given, told = parser.parse_args(), sys.stdin.read().strip()
-    files = {role: list(map(Path, names)) for role, names in given.files.items()}
-    job, key = Job(**json.loads(told), files=files), result_key(told, given.code)
+    job, key = Job(**json.loads(told)), result_key(told, given.code)
     with exiting():
         for path in given.outputs:
             remove_partials(path)

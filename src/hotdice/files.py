@@ -42,6 +42,12 @@ def source_hash(places: Iterable[Path]) -> str:
     return digest.hexdigest()[:12]
 
 
+def spelled(path: Path) -> str:
+    """One spelling for each file, as Snakemake takes another for a new input."""
+    relative = os.path.relpath(path)
+    return os.path.abspath(path) if relative.startswith("..") else relative  # noqa: PTH100
+
+
 def short_hash(*values: object) -> str:
     return hashlib.sha256(repr(values).encode()).hexdigest()[:12]
 

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -69,7 +70,9 @@ def test_a_file_as_windows_saves_it_plans_the_same_jobs(study):
     text = path.read_text().replace("games:", "Games:").replace("200,000", '"200_000"')
     path.with_suffix(".yml").write_text(text, encoding="utf-16", newline="\r\n")
     path.unlink()
-    assert jobs(study) == jobs(TINY)
+    assert [replace(job, files={}) for job in jobs(study)] == [
+        replace(job, files={}) for job in jobs(TINY)
+    ]
 
 
 def test_a_quick_build_has_fewer_games_and_small_samples():

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from hotdice.experiments.plan import Plan
 from hotdice.paths import HOME
 from hotdice.study import Study
-from hotdice.workflow.pipeline import JOB_CODE
+from hotdice.workflow.dependencies import JOB_CODE
 from tests.workflow.harness import TINY, copy_study, edit
 
 
@@ -19,7 +20,8 @@ def study(tmp_path):
 
 
 def told(study, mode="default"):
-    return {(name, job.as_json()) for name, job in Plan(Study(study), mode).jobs.items()}
+    with chdir(study):
+        return {(name, job.as_json()) for name, job in Plan(Study(Path()), mode).jobs.items()}
 
 
 def names(jobs):
@@ -93,6 +95,7 @@ def test_the_hash_of_the_jobs_code_covers_all_that_they_import():
 
 
 def test_planning_loads_no_engine():
-    program = "import sys, hotdice.workflow.launch; print(*sys.modules)"
+    modules = "hotdice.cli.launch, hotdice.experiments.plan, hotdice.report.contents"
+    program = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numba", "polars", "altair", "duckdb"} & set(loaded)

@@ -7,11 +7,12 @@ import pytest
 
 from hotdice import evaluate, solve
 from hotdice.experiments.plan import PLAYED, Plan
-from hotdice.jobs import example, profile, thumb
+from hotdice.jobs import example, profile, simulate, thumb
 from hotdice.jobs.task import Task
 from hotdice.paths import BUILT_IN_STUDY
 from hotdice.strategies.roster import Roster
 from hotdice.study import Study
+from tests.workflow.harness import TINY
 
 pytestmark = pytest.mark.xdist_group("jobs")
 
@@ -140,3 +141,11 @@ def test_a_profile_counts_the_unfinished_games_and_gives_them_no_comeback(jobs):
     assert 0 < stopped < 30  # About one turn in 900 banks, so 12% of games pass 2,000 turns.
     assert measures["comeback"]["n"] == 100 - stopped
     assert measures["big turn"]["mean"] == pytest.approx(1 - stopped / 100)
+
+
+def test_progress_counts_all_of_a_jobs_settings(monkeypatch):
+    job = Plan(Study(TINY)).jobs["simulate.grid.dash.steady.1"]
+    seen = []
+    monkeypatch.setattr(Task, "progress", lambda _, done: seen.append(done))
+    simulate.run(Task(job, Study(TINY).roster))
+    assert seen == pytest.approx([block / 16 for block in range(1, 17)])  # four settings of four

@@ -5,26 +5,25 @@
 rule evaluate:
     """Exact results."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("evaluate", "rules")),
-        experiment=ancient(pipeline.files("evaluate", "experiment")),
-        strategies=pipeline.files("evaluate", "strategies"),
-        solved=pipeline.solved("evaluate"),
+        _distrust,
+        rules=ancient(_files("evaluate", "rules")),
+        experiment=ancient(_files("evaluate", "experiment")),
+        strategies=_files("evaluate", "strategies"),
+        solved=_solved("evaluate"),
     output:
-        pipeline.tables(
+        _tables(
             "evaluate.{experiment}.{game}.{strategy}",
             "turns turn_pdf turn_losses matches responses match_losses league",
         ),
     log:
-        pipeline.layout.log("evaluate.{experiment}.{game}.{strategy}"),
+        _layout.log("evaluate.{experiment}.{game}.{strategy}"),
     priority: 3
     resources:
         mem_mb=4000,
         runtime=120,
     params:
-        job=pipeline.job("evaluate"),
-        files=pipeline.paths("evaluate"),
-        code=pipeline.code,
+        job=_job("evaluate"),
+        code=_CODE,
     shell:
         _RUN_JOB + " --solved {input.solved:q}"
 
@@ -32,27 +31,26 @@ rule evaluate:
 rule simulate:
     """One shard of the simulated results."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("simulate", "rules")),
-        experiment=ancient(pipeline.files("simulate", "experiment")),
-        strategies=pipeline.files("simulate", "strategies"),
-        solved=pipeline.solved("simulate"),
+        _distrust,
+        rules=ancient(_files("simulate", "rules")),
+        experiment=ancient(_files("simulate", "experiment")),
+        strategies=_files("simulate", "strategies"),
+        solved=_solved("simulate"),
     output:
-        pipeline.tables(
+        _tables(
             "simulate.{experiment}.{game}.{strategy}.{shard}",
             "turn_counts match_counts league_counts samples notes",
         ),
     log:
-        pipeline.layout.log("simulate.{experiment}.{game}.{strategy}.{shard}"),
+        _layout.log("simulate.{experiment}.{game}.{strategy}.{shard}"),
     priority: 2
-    threads: pipeline.threads("simulate")
+    threads: _simulate_threads
     resources:
         mem_mb=2000,
         runtime=240,
     params:
-        job=pipeline.job("simulate"),
-        files=pipeline.paths("simulate"),
-        code=pipeline.code,
+        job=_job("simulate"),
+        code=_CODE,
     shell:
         _RUN_JOB + " --solved {input.solved:q}"
 
@@ -60,24 +58,23 @@ rule simulate:
 rule advise:
     """The positions that an experiment lists."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("advise", "rules")),
-        experiment=ancient(pipeline.files("advise", "experiment")),
-        solved=pipeline.solved("advise"),
+        _distrust,
+        rules=ancient(_files("advise", "rules")),
+        experiment=ancient(_files("advise", "experiment")),
+        solved=_solved("advise"),
     output:
-        pipeline.tables(
+        _tables(
             "advise.{experiment}.{game}",
             "advice",
         ),
     log:
-        pipeline.layout.log("advise.{experiment}.{game}"),
+        _layout.log("advise.{experiment}.{game}"),
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        job=pipeline.job("advise"),
-        files=pipeline.paths("advise"),
-        code=pipeline.code,
+        job=_job("advise"),
+        code=_CODE,
     shell:
         _RUN_JOB + " --solved {input.solved:q}"
 
@@ -85,21 +82,19 @@ rule advise:
 rule catalog:
     """The study's games, experiments and published results."""
     input:
-        pipeline.distrust,
+        _distrust,
     output:
-        pipeline.tables(
+        _tables(
             "catalog",
-            "games experiments experiment_games entries parameters sources "
-            "published_pdf",
+            "games experiments experiment_games entries parameters sources " "published_pdf",
         ),
     log:
-        pipeline.layout.log("catalog"),
+        _layout.log("catalog"),
     resources:
         mem_mb=1000,
         runtime=5,
     params:
-        job=pipeline.job("catalog"),
-        files=pipeline.paths("catalog"),
-        code=pipeline.code,
+        job=_job("catalog"),
+        code=_CODE,
     shell:
         _RUN_JOB

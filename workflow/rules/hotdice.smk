@@ -1,37 +1,44 @@
-# What a study's Snakefile includes. It may use DATABASE, SITE and PYTHON.
+# What a study's Snakefile includes. It may use DATABASE, SITE and PYTHON; names that start with an
+# underscore are private. Reading these files writes nothing.
 #
 # Settings, given with --config: study (a folder), mode (quick, default or full) and max_games.
-#
-# A job's parameters hold all that it is told, so its YAML files are `ancient` inputs: a new title
-# or a comment reruns nothing.
 
-import json
-import re
+import os
 import sys
+from pathlib import Path
 
-from hotdice.paths import HOME
+from hotdice.experiments.plan import Plan
+from hotdice.files import spelled
+from hotdice.report.contents import site_files
+from hotdice.store.layout import layout_for
+from hotdice.study import Study
 from hotdice.workflow.failure import exiting
-from hotdice.workflow.pipeline import DATABASE_CODE, SITE_CODE, Pipeline
 
-with exiting(status_line=False):  # Snakemake would wrap the message in a traceback.
-    pipeline = Pipeline(workflow, config)
+with exiting(sys.stderr):  # Snakemake would wrap the message in a traceback.
+    _nearby = filter(Study.is_one, [Path(), Path(workflow.basedir)])
+    _named = str(config.get("study", os.getenv("HOTDICE_STUDY", ""))) or next(_nearby, None)
+    _study = Study(Path(spelled(Study.find(_named).folder.resolve())))
+    _mode = config.get("mode", os.getenv("HOTDICE_MODE") or "default")
+    _plan = Plan(_study, _mode, config.get("max_games"))
+    _layout, _jobs = layout_for(_mode == "quick"), _plan.jobs
+    _PAGES = site_files(
+        _study.folder,
+        {game.id: game.rules.family for game in _plan.with_extra("pages")},
+        [trial.id for trial in _plan.trials],
+        claims=_plan.has_claims,
+        advisor=bool(_plan.with_extra("advisor")),
+    )
+os.environ["HOTDICE_MODE"] = _mode  # for `hotdice build`, which says where the site is
 
-DATABASE = str(pipeline.layout.database)
-SITE = str(pipeline.layout.front_page)
+DATABASE = str(_layout.database)
+SITE = str(_layout.front_page)
 PYTHON = sys.executable
-
-# `script:` and `run:` fail when the environment's path has a space in it, so rules use the shell.
-_SCRIPTS, _STUDY = str(HOME / "scripts"), f"--study={pipeline.study}"
-_RESULTS = f"--results={pipeline.layout.root}"
-_RUN_JOB = (
-    "exec <<< {params.job:q} > {log:q} 2>&1; {PYTHON:q} -P {_SCRIPTS:q}/run_job.py {_STUDY:q}"
-    " --files {params.files:q} --code {params.code} --cores {threads} --outputs {output:q}"
-)
 
 
 report: "../report/workflow.rst"
 
 
+include: "common.smk"
 include: "solve.smk"
 include: "experiments.smk"
 include: "publish.smk"

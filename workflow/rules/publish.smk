@@ -10,14 +10,14 @@ logger.addFilter(lambda record: not _EXPECTED.match(str(record.msg)))
 rule load_database:
     """Join the Parquet files in DuckDB, and check each method against the others."""
     input:
-        pipeline.distrust,
-        tables=pipeline.all_tables,
-        study=pipeline.study_files("published"),
+        _distrust,
+        tables=_all_tables,
+        study=_inputs_of(_published),
     output:
-        pipeline.layout.loaded,
+        _layout.loaded,
         summaries=[
             report(
-                str(pipeline.layout.summary(table)),
+                str(_layout.summary(table)),
                 category="Tables",
                 labels={"table": table},
             )
@@ -32,22 +32,22 @@ rule load_database:
             )
         ],
     log:
-        pipeline.layout.log("load_database"),
+        _layout.log("load_database"),
     resources:
         mem_mb=4000,
         runtime=30,
     params:
-        code=pipeline.digest("published", DATABASE_CODE),
+        code=_hash_of(_published, DATABASE_CODE),
     message:
         "Loading the database"  # in place of a list of every Parquet file
     shell:
         "{PYTHON:q} -P {_SCRIPTS:q}/load_database.py {_STUDY:q} {_RESULTS:q}"
-        " --summaries {output.summaries:q} <<< '{input.tables}' > {log:q} 2>&1"
+        " --summaries {output.summaries:q} <<< '{input.tables}' > {log:q}"
 
 
 rule database:
     input:
-        pipeline.layout.loaded,
+        _layout.loaded,
     output:
         update(DATABASE),
     localrule: True
@@ -59,32 +59,32 @@ rule render_site:
     """Aggregate with Polars, draw with Altair, and render with Quarto."""
     input:
         DATABASE,
-        advisor=list(pipeline.advisor_tables().values()),
-        study=pipeline.study_files("pages"),
+        advisor=list(_ADVISOR.values()),
+        study=_inputs_of(_pages),
     output:
-        touch(pipeline.layout.rendered),
+        touch(_layout.rendered),
     log:
-        pipeline.layout.log("render_site"),
+        _layout.log("render_site"),
     threads: 4
     resources:
         mem_mb=4000,
         runtime=60,
     params:
-        advisor=lambda _: json.dumps(pipeline.advisor_tables()),
-        settings=lambda _: pipeline.plan.settings.model_dump_json(),
-        code=pipeline.digest("pages", SITE_CODE),
+        advisor=lambda _: json.dumps(_ADVISOR),
+        settings=lambda _: _plan.settings.model_dump_json(),
+        code=_hash_of(_pages, SITE_CODE),
     shell:
         "{PYTHON:q} -P {_SCRIPTS:q}/render_site.py {_STUDY:q} {_RESULTS:q}"
-        " --advisor {params.advisor:q} --cores {threads} > {log:q} 2>&1"
+        " --advisor {params.advisor:q} --cores {threads} > {log:q}"
 
 
 rule page:
     input:
-        pipeline.layout.rendered,
+        _layout.rendered,
     output:
-        update(str(pipeline.layout.site / "{page}")),
+        update(str(_layout.site / "{page}")),
     wildcard_constraints:
-        page="|".join(map(re.escape, pipeline.pages)),
+        page="|".join(map(re.escape, _PAGES)),
     localrule: True
     shell:
         "touch -c {output:q}"

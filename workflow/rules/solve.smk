@@ -4,25 +4,24 @@
 rule solve:
     """Best play for points, and the odds."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("solve", "rules")),
+        _distrust,
+        rules=ancient(_files("solve", "rules")),
     output:
-        pipeline.tables(
+        _tables(
             "solve.{game}",
             "solutions odds survival thresholds leaves choices streaks "
             "bust_points stages keeps targets target_keeps",
         ),
-        pipeline.layout.solved("{game}", 1),
+        _layout.solved("{game}", 1),
     log:
-        pipeline.layout.log("solve.{game}"),
+        _layout.log("solve.{game}"),
     priority: 6
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        job=pipeline.job("solve"),
-        files=pipeline.paths("solve"),
-        code=pipeline.code,
+        job=_job("solve"),
+        code=_CODE,
     shell:
         _RUN_JOB
 
@@ -30,27 +29,25 @@ rule solve:
 rule win:
     """Best play to win, for one number of players, or the reason that there is none."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("win", "rules")),
-        solved=pipeline.solved("win"),
+        _distrust,
+        rules=ancient(_files("win", "rules")),
+        solved=_solved("win"),
     output:
-        pipeline.tables(
+        _tables(
             "win.{game}.{players}",
-            "wins unsolved lengths head_starts frontier pots opening_pdf "
-            "deviations",
+            "wins unsolved lengths head_starts frontier pots opening_pdf " "deviations",
         ),
-        pipeline.layout.solved("{game}", "{players}"),
+        _layout.solved("{game}", "{players}"),
     log:
-        pipeline.layout.log("win.{game}.{players}"),
+        _layout.log("win.{game}.{players}"),
     priority: 5
-    threads: pipeline.threads("win")
+    threads: _win_threads
     resources:
         mem_mb=4000,
         runtime=240,
     params:
-        job=pipeline.job("win"),
-        files=pipeline.paths("win"),
-        code=pipeline.code,
+        job=_job("win"),
+        code=_CODE,
     shell:
         _RUN_JOB + " --solved {input.solved:q}"
 
@@ -58,25 +55,24 @@ rule win:
 rule thumb:
     """Rules of thumb."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("thumb", "rules")),
-        strategies=pipeline.files("thumb", "strategies"),
-        solved=pipeline.solved("thumb"),
+        _distrust,
+        rules=ancient(_files("thumb", "rules")),
+        strategies=_files("thumb", "strategies"),
+        solved=_solved("thumb"),
     output:
-        pipeline.tables(
+        _tables(
             "thumb.{game}",
             "thumbs",
         ),
     log:
-        pipeline.layout.log("thumb.{game}"),
+        _layout.log("thumb.{game}"),
     priority: 4
     resources:
         mem_mb=2000,
         runtime=120,
     params:
-        job=pipeline.job("thumb"),
-        files=pipeline.paths("thumb"),
-        code=pipeline.code,
+        job=_job("thumb"),
+        code=_CODE,
     shell:
         _RUN_JOB + " --solved {input.solved:q}"
 
@@ -84,24 +80,23 @@ rule thumb:
 rule profile:
     """Game length, comebacks, and skill against luck."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("profile", "rules")),
-        strategies=pipeline.files("profile", "strategies"),
-        solved=pipeline.solved("profile"),
+        _distrust,
+        rules=ancient(_files("profile", "rules")),
+        strategies=_files("profile", "strategies"),
+        solved=_solved("profile"),
     output:
-        pipeline.tables(
+        _tables(
             "profile.{game}",
             "profiles convergence streak_counts",
         ),
     log:
-        pipeline.layout.log("profile.{game}"),
+        _layout.log("profile.{game}"),
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        job=pipeline.job("profile"),
-        files=pipeline.paths("profile"),
-        code=pipeline.code,
+        job=_job("profile"),
+        code=_CODE,
     shell:
         _RUN_JOB + " --solved {input.solved:q}"
 
@@ -109,20 +104,19 @@ rule profile:
 rule export:
     """Tables for the advisor and the practice game."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("export", "rules")),
-        solved=pipeline.solved("export"),
+        _distrust,
+        rules=ancient(_files("export", "rules")),
+        solved=_solved("export"),
     output:
-        pipeline.layout.archive("{game}"),
+        _layout.archive("{game}"),
     log:
-        pipeline.layout.log("export.{game}"),
+        _layout.log("export.{game}"),
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        job=pipeline.job("export"),
-        files=pipeline.paths("export"),
-        code=pipeline.code,
+        job=_job("export"),
+        code=_CODE,
     shell:
         _RUN_JOB + " --solved {input.solved:q}"
 
@@ -130,21 +124,20 @@ rule export:
 rule example:
     """Published games, replayed through the rules."""
     input:
-        pipeline.distrust,
-        rules=ancient(pipeline.files("example", "rules")),
+        _distrust,
+        rules=ancient(_files("example", "rules")),
     output:
-        pipeline.tables(
+        _tables(
             "example.{game}",
             "examples",
         ),
     log:
-        pipeline.layout.log("example.{game}"),
+        _layout.log("example.{game}"),
     resources:
         mem_mb=1000,
         runtime=5,
     params:
-        job=pipeline.job("example"),
-        files=pipeline.paths("example"),
-        code=pipeline.code,
+        job=_job("example"),
+        code=_CODE,
     shell:
         _RUN_JOB

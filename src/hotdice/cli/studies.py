@@ -25,7 +25,7 @@ def build(
 ) -> None:
     """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
     from hotdice.building import SITE_IS_AT
-    from hotdice.workflow.launch import launch
+    from hotdice.cli.launch import launch
 
     if quick and full:
         raise HotdiceError("--quick and --full exclude each other. Choose one.")

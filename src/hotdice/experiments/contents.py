@@ -9,12 +9,12 @@ from hotdice.errors import HotdiceError, suggestion
 from hotdice.experiments.files import EXTRAS, Experiment, Grid, Publication, Settings
 from hotdice.experiments.trials import Trial, read_trials
 from hotdice.rules import Game
+from hotdice.store.schema import BASELINE
 from hotdice.study import Study
 from hotdice.yamlfile import read_document, read_model, yaml_file, yaml_files
 
 Mode = Literal["quick", "default", "full"]
 
-BASELINE = "baseline"
 _BASELINE = Experiment.model_construct(
     title="Baseline", games=(), players=(1, 2), strategies=(Grid("optimal-points", [{}]),)
 )
@@ -90,6 +90,11 @@ class Contents:
 
     def players(self, trial: Trial) -> list[int]:
         return sorted({n for n in trial.experiment.players if n <= 2 or self.mode != "quick"})
+
+    @property
+    def has_claims(self) -> bool:
+        claims = [claim for each in self.publications.values() for claim in each.claims]
+        return any(set(claim.games) <= set(self.games) for claim in claims)
 
     @cached_property
     def games(self) -> dict[str, Game]:

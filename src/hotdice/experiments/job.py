@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from hotdice.rules import Game
@@ -22,10 +21,10 @@ class Job:
     strategies: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     sources: str = ""  # a hash of the strategies' files, and of all that they name
+    files: dict[str, list[str]] = field(default_factory=dict)  # by role
 
     wildcards: Mapping[str, str] = field(default_factory=dict, compare=False)
-    files: Mapping[str, Sequence[Path]] = field(default_factory=dict, compare=False)  # by role
-    solved: Sequence[tuple[str, int]] = field(default=(), compare=False)  # games and players
+    solved: Sequence[int] = field(default=(), compare=False)  # it reads, by count of players
 
     @property
     def name(self) -> str:
@@ -34,7 +33,7 @@ class Job:
     @cached_property
     def game(self) -> Game:
         rules = FAMILIES[self.rules["family"]].model_validate(self.rules)
-        return Game(self.game_id, rules, str(next(iter(self.files.get("rules", ())), self.game_id)))
+        return Game(self.game_id, rules, self.files["rules"][0])
 
     def as_json(self) -> str:
         told = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}

@@ -5,15 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from hotdice.engine.results import BLOCK
+from hotdice.errors import HotdiceError, suggestion
 from hotdice.experiments.catalog import catalog
-from hotdice.experiments.contents import Contents
+from hotdice.experiments.contents import Contents, Mode
 from hotdice.experiments.files import Experiment
 from hotdice.experiments.job import Job
 from hotdice.experiments.trials import Trial
-from hotdice.files import short_hash, source_hash
+from hotdice.files import short_hash, source_hash, spelled
 from hotdice.names import slug
 from hotdice.rules import Game
 from hotdice.strategies.roster import Entry, Roster
@@ -37,6 +38,12 @@ class Plan(Contents):
     max_games: int | None = None  # in any one simulation
 
     def __post_init__(self) -> None:
+        if self.mode not in (modes := get_args(Mode)):
+            raise HotdiceError(
+                f"mode: '{self.mode}' is unknown. {suggestion(str(self.mode), modes)}"
+            )
+        if not (self.max_games is None or (type(self.max_games) is int and self.max_games > 1)):
+            raise HotdiceError(f"max_games must be a whole number from 2, not {self.max_games}.")
         self.max_games = self.max_games or (QUICK_GAMES if self.mode == "quick" else None)
         self._built_in = Roster()
 
@@ -60,36 +67,29 @@ class Plan(Contents):
             jobs += self.trial_jobs(trial, self.contests[trial.game.id])
             if len(jobs) > MAX_JOBS:
                 raise trial.refusal(f"the study has over {MAX_JOBS:,} jobs. Use fewer shards.")
-        return {job.name: self._sharing(job) for job in jobs}
+        return {job.name: job for job in jobs}
 
     def _job(self, rule: str, game: Game, named: dict[str, str], **fields: Any) -> Job:
         """A new title for a game changes no result, so the job is not told it."""
         rules = json.loads(game.rules.model_dump_json()) | {"name": "untitled"}
         wildcards = {"game": slug(game.id), **named}
-        fields["solved"] = [(game.id, players) for players in fields.get("solved", ())]
-        return Job(rule, game.id, rules, wildcards=wildcards, files={"rules": game.files}, **fields)
-
-    def _sharing(self, job: Job) -> Job:
-        """A sweep may pass through its game's own rules, whose solutions are then read too."""
-        base = self._twins.get(job.game_id)
-        wanted = [players for _, players in job.solved] + [job.settings.get("players", 1)]
-        shared = (
-            [(base, players) for players in self.contests[base] if players in wanted]
-            if base
-            else []
+        return Job(
+            rule,
+            game.id,
+            rules,
+            wildcards=wildcards,
+            files={"rules": [*map(spelled, game.files)]},
+            **fields,
         )
-        return replace(job, solved=[*job.solved, *shared])
-
-    @cached_property
-    def _twins(self) -> dict[str, str]:
-        swept = (trial for trial in self.trials if trial.game.id != trial.base.id)
-        same = (trial for trial in swept if trial.game.rules.digest == trial.base.rules.digest)
-        return {trial.game.id: trial.base.id for trial in same if trial.base.id in self.games}
 
     def _playing(self, job: Job, roster: Roster, names: Sequence[str]) -> Job:
         found = (roster.strategies.get((job.rules["family"], name)) for name in names)
         files = list(dict.fromkeys(file for each in found if each for file in roster.sources(each)))
-        return replace(job, files={**job.files, "strategies": files}, sources=source_hash(files))
+        return replace(
+            job,
+            files={**job.files, "strategies": [*map(spelled, files)]},
+            sources=source_hash(files),
+        )
 
     def _solves(self) -> Iterator[Job]:
         with_pages = {game.id for game in self.with_extra("pages")}
@@ -144,7 +144,7 @@ class Plan(Contents):
                 experiment=trial.id,
                 strategies=[entry.label for entry in entries],
                 wildcards={"experiment": slug(trial.id), **found.wildcards},
-                files={**found.files, "experiment": [trial.path] if trial.path else []},
+                files={**found.files, "experiment": [spelled(trial.path)] if trial.path else []},
             )
             names = [entry.strategy.name for entry in (*entries, *opponent)]
             return self._playing(found, self.study.roster, names)
@@ -164,7 +164,7 @@ class Plan(Contents):
                 jobs.append(job("simulate", entries, named, **table, **sample))
         if listed := [position.model_dump() for position in experiment.positions]:
             advice = job("advise", [], {}, positions=listed)
-            jobs.append(replace(advice, solved=[(trial.game.id, players) for players in contests]))
+            jobs.append(replace(advice, solved=contests))
         return jobs
 
     def _batches(self, trial: Trial, league: bool) -> dict[str, list[Entry]]:

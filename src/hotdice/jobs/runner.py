@@ -42,7 +42,7 @@ def run_job(
     job: Job, study: Path, solved: Sequence[Path], outputs: Sequence[Path], key: str, cores: int = 1
 ) -> None:
     """Each output is a table's Parquet file or an archive, and is marked with `key`."""
-    if job.sources and source_hash(job.files["strategies"]) != job.sources:
+    if job.sources and source_hash(map(Path, job.files["strategies"])) != job.sources:
         raise BuildError("a strategy was edited during the build. Run the build again.")
     findings, files = _results(job, study, solved, cores)
     shared = {

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from time import monotonic
 
 from hotdice.engine.cache import cached
@@ -55,7 +56,7 @@ class Task:
             }
         except HotdiceError as error:
             for path in job.files.get("experiment", ()):
-                raise read_document(path).refusal(str(error), "strategies") from None
+                raise read_document(Path(path)).refusal(str(error), "strategies") from None
             raise
 
     def is_exact(self, labels: Sequence[str]) -> bool:
@@ -86,7 +87,8 @@ class Task:
     def progress(self, done: float) -> None:
         if monotonic() - self._last_report > _QUIET_SECONDS:
             self._last_report = monotonic()
-            print(f"{self.job.rule} {self.job.game_id}: {done:.0%}", file=sys.stderr, flush=True)
+            topic = " ".join(filter(None, [self.job.rule, self.job.experiment, self.job.game_id]))
+            print(f"      {topic}: {done:.0%} done", file=sys.stderr, flush=True)
 
 
 def lineups(strategy: str, opponent: str, players: int) -> Iterator[tuple[int, tuple[str, ...]]]:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from hotdice.errors import BuildError, HotdiceError
 
@@ -24,32 +25,21 @@ def explained(error: HotdiceError | OSError) -> HotdiceError:
 
 
 @contextmanager
-def exiting(status_line: bool = True) -> Iterator[None]:
-    """End the process with one message. In a step's log, its status follows for `reported`."""
+def exiting(log: TextIO = sys.stdout) -> Iterator[None]:
+    """End the process with one message. A step's log is its standard output."""
     try:
         yield
     except (HotdiceError, OSError) as error:
         failure = explained(error)
-        status = f"\nexit status {failure.exit_code}" if status_line else ""
-        print(f"error: {failure}{status}", file=sys.stderr, flush=True)
+        status = f"\nexit status {failure.exit_code}" if log is sys.stdout else ""
+        print(f"error: {failure}{status}", file=log, flush=True)
         sys.exit(failure.exit_code)
 
 
-def reported(log: Path | None) -> HotdiceError | None:
-    found = _REPORT.search(read_log(log))
+def reported(log: Path) -> HotdiceError | None:
+    found = _REPORT.search(log.read_text("utf-8", "replace")) if log.is_file() else None
     return error_for(found[1], int(found[2])) if found else None
 
 
 def error_for(message: str, exit_code: int) -> HotdiceError:
     return (HotdiceError if exit_code == HotdiceError.exit_code else BuildError)(message)
-
-
-def read_log(log: Path | None) -> str:
-    try:
-        return log.read_text(encoding="utf-8", errors="replace") if log else ""
-    except OSError:
-        return ""
-
-
-def last_line(log: Path | None) -> str:
-    return read_log(log).strip().rpartition("\n")[2]

@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from hotdice.files import short_hash
@@ -17,19 +18,30 @@ def result_key(job: str, code: str) -> str:
     return _MARK + short_hash(job, code)
 
 
-def is_sound(path: Path, key: str | None) -> bool:
-    """Whether a job's output still ends with this key, or with any."""
+def unsound_jobs(
+    outputs: Mapping[str, Sequence[str]], used: Collection[str], is_recorded: Callable[[str], bool]
+) -> Iterator[str]:
+    """`outputs` has each job's files by its key, and `used` those that the last results rest on."""
+    for key, files in outputs.items():
+        expected = any(file in used or Path(file).exists() for file in files)
+        if expected and not all(
+            _ends_with(Path(f), _MARK if is_recorded(f) else key) for f in files
+        ):
+            yield from files
+
+
+def _ends_with(path: Path, key: str) -> bool:
     try:
         with path.open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
-            if (key or _MARK).encode() in file.read():
+            if key.encode() in file.read():
                 return True
     except OSError:
         return False
     if path.suffix == ".parquet":
         from hotdice.store.parquet import read_stamp  # Polars is slow to load, and seldom needed.
 
-        read_stamp(path)
+        read_stamp(path)  # It raises for an unknown format.
     return False
 
 

@@ -14,14 +14,14 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 from snakemake import cli
 
+from hotdice.cli.narrator import Narrator
 from hotdice.engine.workers import available_cores
 from hotdice.errors import BuildError, HotdiceError
+from hotdice.jobs.forking import fork_server
 from hotdice.paths import HOME, cache_folder
+from hotdice.store.layout import layout_for
 from hotdice.study import Study
 from hotdice.workflow.failure import explained
-from hotdice.workflow.forking import fork_server
-from hotdice.workflow.narrator import Narrator
-from hotdice.workflow.pipeline import Pipeline
 
 # With any of these options Snakemake builds nothing, and speaks for itself.
 _QUESTIONS = """dryrun dag rulegraph filegraph d3dag summary detailed_summary report reporter lint
@@ -56,9 +56,10 @@ def launch(
             Narrator(settings.verbose).follow(lambda: cli.args_to_api(settings, parser))
     except OSError as error:
         raise explained(error) from None
-    if not Pipeline.latest or settings.targets or settings.until or settings.omit_from:
+    if settings.targets or settings.until or settings.omit_from:
         return None
-    page = folder / Pipeline.latest.layout.front_page
+    # The Snakefile leaves here the mode that it used, which any configuration may have changed.
+    page = folder / layout_for(os.environ["HOTDICE_MODE"] == "quick").front_page
     return page.resolve() if page.exists() else None
 
 
