@@ -22,7 +22,7 @@ SMALL_STUDY = {
     "experiments/limits.yaml": "games: dash\nplayers: [1, 2]\n"
     "strategies: [{bank-at: {points: [5, 10, 15]}}, optimal-points]\n",
     "experiments/keeps.yaml": "games: low\nplayers: [1, 2]\nstrategies: [keep-best, keep-all]\n",
-    "pages/notes.qmd": '---\ntitle: Notes\n---\n\n<< value("SELECT count(*) FROM games") >> games.\n',
+    "pages/notes.qmd": '---\ntitle: Notes\n---\n\n<< value("SELECT count(*) FROM games") >>.\n',
 }
 
 

@@ -47,7 +47,7 @@ class Narrator(logging.Filter):
                 raise
         finally:
             logger.removeFilter(self)
-            signal.signal(signal.SIGINT, usual)
+            signal.signal(signal.SIGINT, signal.SIG_IGN if self.interrupted else usual)
         if self.interrupted:
             raise BuildError(f"the build was interrupted. {GO_ON}")
         if not succeeded:
@@ -59,6 +59,7 @@ class Narrator(logging.Filter):
     def _interrupt(self, *_: object) -> NoReturn:
         """Snakemake swallows Ctrl-C, and reports the steps that it stopped as failures."""
         self.interrupted = True
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # A second one would wreck the clearing up.
         raise KeyboardInterrupt
 
     def filter(self, record: logging.LogRecord) -> bool:
