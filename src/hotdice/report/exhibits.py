@@ -14,10 +14,7 @@ from hotdice.report.tables import Column, html_table
 from hotdice.report.text import as_html, raw_block
 from hotdice.store.csv import spreadsheet_csv
 
-# Long tables of numbers slow Quarto down and clutter its search, so their rows go around it.
-_NUMBERS_ONLY = re.compile(
-    r'(?<=<tbody>)(<tr>(<td class="number">[^<]*</td>)+</tr>){20,}(?=</tbody>)'
-)
+LONG_TABLE = 2000  # characters of HTML
 
 
 def with_rows(html: str, folder: Path) -> str:
@@ -64,9 +61,12 @@ class Exhibits:
     ) -> Markup:
         """`data` is the download, where the table shows only a part of it."""
         html = self.table_html(frame, columns, note, frame if data is None else data)
-        if not self.printed and (rows := _NUMBERS_ONLY.search(html)):
-            path = self._write(f".rows/{self.downloads}.html", rows[0])
-            html = html.replace(rows[0], f"<!--{path}-->")
+        rows = html[html.index("<tbody>") + len("<tbody>") : html.rindex("</tbody>")]
+        has_words = re.search(r"[^\W\d]", re.sub("<[^>]*>", "", rows))
+        # Long tables slow Quarto down, so rows in which its search has nothing to find go round it.
+        if len(rows) > LONG_TABLE and not has_words and not self.printed:
+            path = self._write(f".rows/{self.downloads}.html", rows)
+            html = html.replace(rows, f"<!--{path}-->")
         return raw_block(html)
 
     def table_html(
