@@ -2,6 +2,7 @@
 
 import gc
 import json
+import signal
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -41,6 +42,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a job at once, without a word.
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     if sys.argv[1:2] == ["--serve"]:
         forking.serve(int(sys.argv[2]), prepare, main)

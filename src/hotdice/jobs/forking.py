@@ -64,7 +64,6 @@ def hand_over() -> None:
 
 
 def serve(listening: int, prepare: Callable[[], None], job: Callable[[], None]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it, and its jobs, without a word.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     prepare()
     with socket.socket(fileno=listening) as listener:

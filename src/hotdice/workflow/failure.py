@@ -34,6 +34,8 @@ def exiting(log: TextIO = sys.stdout) -> Iterator[None]:
         status = f"\nexit status {failure.exit_code}" if log is sys.stdout else ""
         print(f"error: {failure}{status}", file=log, flush=True)
         sys.exit(failure.exit_code)
+    except KeyboardInterrupt:  # The build says so, once.
+        sys.exit(130)
 
 
 def reported(log: Path) -> HotdiceError | None:
