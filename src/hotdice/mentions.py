@@ -48,6 +48,13 @@ def _is_data(folder: Path, root: Path) -> bool:
     return root.resolve() in folder.resolve().parents and "results" not in folder.parts[-2:]
 
 
+def files_open_to_cells(study: Path) -> list[Path]:
+    """A page's Python may solve the study's games, and import from the working directory."""
+    folders = [study / part for part in ("games", "strategies", "experiments", "published")]
+    folders += [found.parent for found in sorted(Path().glob("*/__init__.py"))]
+    return [*sorted(Path().glob("*.py")), *(file for each in folders for file in files_under(each))]
+
+
 def files_under(folder: Path) -> list[Path]:
     """Less hidden files, bytecode and the droppings of editors."""
     found = []

@@ -9,8 +9,9 @@ import pytest
 
 from hotdice.experiments.plan import Plan
 from hotdice.paths import HOME
+from hotdice.store.layout import layout_for
 from hotdice.study import Study
-from hotdice.workflow.dependencies import JOB_CODE
+from hotdice.workflow.dependencies import JOB_CODE, StudyFiles
 from tests.workflow.harness import TINY, copy_study, edit
 
 
@@ -99,3 +100,13 @@ def test_planning_loads_no_engine():
     program = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numba", "polars", "altair", "duckdb"} & set(loaded)
+
+
+@pytest.mark.parametrize("cell", ["", "```{python}\nimport mine\n```\n"])
+def test_the_site_depends_on_the_modules_that_a_cell_could_import(study, cell):
+    (study / "mine.py").write_text("FILE = 'class.csv'")
+    (study / "class.csv").touch()
+    (study / "pages/cell.qmd").write_text(cell)
+    with chdir(study):
+        written = StudyFiles(Path("pages"), layout_for(False), lambda _: False).written()
+    assert ({"mine.py", "class.csv"} <= set(written)) == bool(cell)

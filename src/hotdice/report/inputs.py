@@ -12,13 +12,10 @@ from functools import cached_property
 from pathlib import Path
 
 from hotdice.files import short_hash
-from hotdice.mentions import files_named_in, files_under
+from hotdice.mentions import files_named_in, files_open_to_cells, files_under
 from hotdice.paths import PACKAGE
 from hotdice.report.outline import Outline
 from hotdice.report.sources import REPORTS, TEMPLATES, Source, cells_in
-
-# A cell may solve or simulate the study's games.
-_STUDY_FOLDERS = ("games", "strategies", "experiments", "published")
 
 
 def own_files(outline: Outline) -> list[Path]:
@@ -99,8 +96,7 @@ class Inputs:
             return []
         files = [*sources, *own_files(self.outline)]
         if self.has_cells(name):
-            files += [p for part in _STUDY_FOLDERS for p in files_under(self.outline.study / part)]
-            files += _modules_in(Path())
+            files += files_open_to_cells(self.outline.study)
         code = [path for path in files if path.suffix in (".qmd", ".py", ".sql")]
         return self._contents([*files, *files_named_in(code, self._roots)])
 
@@ -112,9 +108,3 @@ class Inputs:
             with path.open("rb") as file:
                 self._hashes[path] = hashlib.file_digest(file, "sha1").hexdigest()
         return self._hashes[path]
-
-
-def _modules_in(folder: Path) -> list[Path]:
-    """What a cell could import from its working directory."""
-    packages = [found.parent for found in sorted(folder.glob("*/__init__.py"))]
-    return [*sorted(folder.glob("*.py")), *(path for p in packages for path in files_under(p))]

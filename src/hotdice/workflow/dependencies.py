@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hotdice.files import spelled
-from hotdice.mentions import files_named_in, files_under, names_in
+from hotdice.mentions import files_named_in, files_open_to_cells, files_under, names_in
 from hotdice.paths import HOME, PACKAGE
 from hotdice.store.layout import Layout
 
@@ -14,6 +14,7 @@ JOB_CODE = [path for path in sorted(PACKAGE.iterdir()) if path.name not in _AFTE
 JOB_CODE += [PACKAGE / "analysis" / "intervals.py", HOME / "scripts" / "run_job.py"]
 DATABASE_CODE = [*JOB_CODE, PACKAGE / "analysis"]
 SITE_CODE = [*DATABASE_CODE, PACKAGE / "report", HOME / "reports"]
+_TEXTS = (".qmd", ".py", ".sql", ".yaml", ".yml")
 
 
 @dataclass
@@ -27,9 +28,10 @@ class StudyFiles:
     def __post_init__(self) -> None:
         self._roots = [Path(), self.folder.parent, self.folder]
         self._files = files_under(self.folder)
-        self._texts = [
-            f for f in self._files if f.suffix.lower() in (".qmd", ".py", ".yaml", ".yml")
-        ]
+        pages = [file for file in self._files if file.suffix == ".qmd"]
+        if any(b"{python" in page.read_bytes() for page in pages):
+            self._files += files_open_to_cells(self.folder.parent)
+        self._texts = [file for file in self._files if file.suffix.lower() in _TEXTS]
 
     def made(self) -> list[str]:
         """These may not exist yet."""
