@@ -27,9 +27,10 @@ def html_table(frame: pl.DataFrame, columns: Sequence[Column], label: str) -> st
         for index, column in _placed(frame, columns or frame.columns)
         if column
     ]
-    head = "".join(f'<th scope="col"{_class(s)}>{text.as_html(h)}</th>' for _, h, s in shown)
+    # The spaces keep cells apart in the search's text.
+    head = "".join(f'<th scope="col"{_class(s)}>{text.as_html(h)}</th> ' for _, h, s in shown)
     body = "".join(
-        "<tr>" + "".join(f"<td{_class(s)}>{_cell(row[i], s)}</td>" for i, _, s in shown) + "</tr>"
+        "<tr>" + "".join(f"<td{_class(s)}>{_cell(row[i], s)}</td> " for i, _, s in shown) + "</tr>"
         for row in frame.iter_rows()
     )
     whole = " whole" if frame.height <= 32 else ""
