@@ -11,6 +11,7 @@ from pytest import approx
 
 from hotdice import Turn, evaluate, simulate, strategy
 from hotdice.strategies.compiling import UnsupportedError, compile_strategy
+from hotdice.strategies.inspection import fields_read
 from hotdice.strategies.roster import Roster, load_file
 from tests.support import engine_for, seated
 
@@ -27,14 +28,14 @@ POSITIONS = [
 
 @pytest.fixture
 def written(tmp_path):
-    """A strategy whose `rate` has this body, and which banks where the rating is over 3."""
+    """A strategy whose `rate` has this body, and which banks by default where that is over 3."""
 
-    def write(body, helpers=""):
+    def write(body, helpers="", banks="rating(turn) > 3"):
         lines = "".join(f"    {line}\n" for line in body.splitlines())
         (tmp_path / "mine.py").write_text(
             f"{HEADER}{helpers}\ndef rating(turn):\n{lines}"
             "@strategy(family='press-your-luck', rate=rating)\n"
-            "def mine(turn):\n    return rating(turn) > 3\n"
+            f"def mine(turn):\n    return {banks}\n"
         )
         return load_file(tmp_path / "mine.py")[0]
 
@@ -44,11 +45,12 @@ def written(tmp_path):
 def share_answered(found, positions=POSITIONS):
     """Fails on any answer that is not Python's."""
     compiled, answered = compile_strategy(found, found.defaults), 0
-    views = np.array(positions, np.int64)
+    views, parameters = np.array(positions, np.int64), compiled[2].ctypes.data
+    rows = range(views.ctypes.data, views.ctypes.data + views.nbytes, views.strides[0])
     for address, function in zip(compiled[:2], found.functions, strict=False):
         machine = ANSWER(address)
-        for row, turn in enumerate(positions):
-            answer = machine(views.ctypes.data + row * views.strides[0], compiled[2].ctypes.data)
+        for row, turn in zip(rows, positions, strict=True):
+            answer = machine(row, parameters)
             if not math.isnan(answer):
                 assert answer == function(turn), turn
                 answered += 1
@@ -74,6 +76,15 @@ GAP = "(turn.best_rival - turn.score)"
         "total = 0\nfor n in range(turn.score, -1, -2):\n    total += n\nreturn total",
         "for n in (7, 5, 3):\n    if n > turn.points:\n        continue\n    break\nreturn n",
         "n = turn.points\nwhile n > 1:\n    n = n // 2\nreturn n if 1 < turn.score <= 4 else 0",
+        "n = 4\nreturn sum(n * turn.dice for n in range(n, turn.points) if n % 3) + n",
+        "return sum([a * b for a in (1, 2) if a != turn.dice for b in range(a, turn.score)])",
+        f"return any(6 // (3 - n) > {GAP} or n == 2 for n in range(5))",
+        "return all([n < turn.points for n in range(turn.score)])",
+        "for _ in (1, 2):\n    x = min(abs(n - turn.points / 2) for n in (1, 4))\nreturn x",
+        "return max((last := n) % 3 for n in range(turn.points)) + last",
+        "return sum(i * n for i, (n, m) in enumerate(zip((4, 5, 6), turn[:2])) if m > 1)",
+        "return sum((1, 2, 3, 4)[1:-1]) + [5, 6, 7][-2:][turn.dice - 1]",
+        f"return ({GAP} in range(-3, 6, turn.dice)) + 2 * ({GAP} not in range(4, -2, -3))",
         "return math.inf if (turn.dice, turn.score) in ((1, 2), (2, 3)) else min(turn[4] or 1, 2)",
     ],
 )
@@ -95,6 +106,8 @@ def test_where_machines_and_python_differ_the_answer_is_pythons(written, body):
         "return (1, 2, 3)[turn.points]",
         "return (1, 2, 3)[2 ** (1 - turn.dice)]",
         "return TABLE[turn.points]",
+        "return max(n for n in range(turn.score))",
+        "return any([6 // (3 - n) for n in range(turn.points)])",
         "if turn.dice == 1:\n    x = 3\nreturn x",
         "if turn.dice == 1:\n    return 3",
         "assert turn.dice == 1\nreturn 3",
@@ -103,6 +116,49 @@ def test_where_machines_and_python_differ_the_answer_is_pythons(written, body):
 )
 def test_it_gives_up_just_where_it_cannot_be_sure(written, body):
     assert 0 < share_answered(written(body)) < 1
+
+
+TABLES = """import collections, dataclasses, types, numpy as np
+GRID = np.arange(-20, 28).reshape(8, 6).T
+HALVES, EVEN, NARROW = GRID / 2, GRID % 2 == 0, GRID.astype(np.int8)
+LONG = tuple(n * n for n in range(5000))
+NESTED = [[[a - b / 4 + c for c in range(3)] for b in range(100)] for a in range(100)]
+PAIR = collections.namedtuple("Pair", "low high")(2, 7.5)
+SPACE = types.SimpleNamespace(base=3)
+@dataclasses.dataclass(slots=True)
+class Settings:
+    base: int = 4
+    twice = property(lambda self: 2 * self.base)
+class Plain:
+    base = 5
+SETTINGS = Settings(6)
+def at(row, index):
+    return row[index]
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "always"),
+    [
+        ("return GRID[turn.score, turn.best_rival] // 3 + GRID[-turn.dice][1] % 4", True),
+        ("return at(HALVES[turn.score], -turn.points) + LONG[turn.points * 600] + len(GRID)", True),
+        ("return NESTED[turn.score][-turn.best_rival][turn.dice]", True),
+        ("return sum(n > turn.points for n in GRID[turn.score])", True),
+        ("return EVEN[turn.score, 0] & (turn.points > GRID[0, 4])", True),
+        ("return PAIR.high * turn.dice + SPACE.base + SETTINGS.base + Plain.base", True),
+        ("return GRID[turn.points, 0]", False),
+        ("return GRID[0, -2 * turn.points]", False),
+        ("return LONG[1000 * turn.points]", False),
+        # NumPy's truth values add as `or`, invert as `not`, and index as masks.
+        ("return turn.dice - 1 or (GRID[0, 7] > 0) + (turn.points > 0)", False),
+        ("return turn.dice - 1 or ~EVEN[0, 0]", False),
+        ("return turn.dice - 1 or GRID[0][turn.can_bank]", False),
+        ("return turn.dice - 1 or 2 ** GRID[0, 0]", False),
+    ],
+)
+def test_tables_and_settings_are_read_as_python_reads_them(written, body, always):
+    share = share_answered(written(body, TABLES))
+    assert share == 1 if always else 0 < share < 1
 
 
 def expression(chance, depth, names):
@@ -144,7 +200,9 @@ HELPER = "def helper(a, b, c=2):\n    return a - b if a > b else b / c\n"
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_generated_strategies_answer_as_python_does_in_every_position(written):
-    shares = [share_answered(written(generated(seed), HELPER)) for seed in range(120)]
+    # The decision is the same in all, so it is compiled once, and always answers.
+    strategies = (written(generated(seed), HELPER, banks="True") for seed in range(120))
+    shares = [2 * share_answered(each) - 1 for each in strategies]
     assert sum(share == 1 for share in shares) > 20
     assert sum(0 < share < 1 for share in shares) > 20
 
@@ -161,7 +219,11 @@ def test_every_built_in_strategy_compiles_and_answers_everywhere():
         ("return turn.points * 10**18 // BIG", "BIG = 10**18", "a whole number of 2**50"),
         ("return turn.points * N", "import numpy\nN = numpy.int8(100)", "a value of type int8"),
         ("TABLE[3] = 1\nreturn 1", "", "a change to `TABLE[3]` (mine.py, line 6)"),
-        ("return sum(n for n in range(turn.dice))", "", "`(n for n in range(turn.dice))`"),
+        ("return len([n for n in (1, 2)])", "", "`[n for n in (1, 2)]`"),
+        ("z = zip((1, 2))\nreturn 1", "", "an iterator that is kept"),
+        ("return NARROW[0, 0]", TABLES, "an array of int8"),
+        ("return SETTINGS.twice", TABLES, "the attribute twice"),
+        pytest.param("if turn.dice: pass\n" + "elif turn.hot: pass\n" * 300, "", "deep", id="elif"),
         ("return turn.can_bank is True", "", "`is`"),
         ("return f(turn.dice)", "def f(n):\n    return n and f(n - 1)", "recursion"),
         ("return abs(turn.dice)", "abs = len", "something other than a tuple"),
@@ -171,6 +233,21 @@ def test_what_is_not_known_to_be_safe_is_not_compiled(written, body, helpers, na
     with pytest.raises(UnsupportedError) as refusal:
         compile_strategy(written(body, helpers), {})
     assert named in f"{refusal.value} ({refusal.value.place})"
+
+
+@pytest.mark.parametrize(
+    ("body", "read"),
+    [
+        ("return sum(turn.points > n for n in (1, 2))", {"points"}),
+        ("while far(turn):\n    pass", {"score"}),
+        ("return helpers.far(turn)", {"score"}),
+        ("return far(t=turn)\nreturn far(turn)", set(Turn._fields)),
+        ("if False:\n    far(turn)\nsame = turn\nreturn same.rolls", set(Turn._fields)),
+    ],
+)
+def test_the_fields_that_are_read_are_found(written, body, read):
+    helpers = "def far(t):\n    return t.score\nhelpers = type(math)('h')\nhelpers.far = far"
+    assert fields_read(written(body, helpers).rate, Turn._fields) == read
 
 
 def test_a_file_that_was_edited_after_loading_is_not_compiled_in_its_place(written, tmp_path):

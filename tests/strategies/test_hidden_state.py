@@ -4,11 +4,12 @@ import json
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from pytest import approx
 
-from hotdice import HotdiceError, evaluate, simulate
+from hotdice import HotdiceError, evaluate, simulate, strategy
 from tests.workflow.harness import HOTDICE, cli, last_words
 
 # Only one position of a turn comes to `flip`.
@@ -43,7 +44,12 @@ CHANCE = {
     "a table": "import random\nT = {1: [random.random]}\ndef flip(): return T[1][0]() > 1",
     "a method": "import random\nclass C:\n def f(s): return random.random() > 1\nflip = C().f",
     "a cache": "import functools, random\n@functools.cache\ndef flip(): return random.random() > 1",
-    "the clock": "import time\ndef flip(): return time.time() < 0",
+    "a member": "import random\nclass C:\n def __init__(s): s.g = random.Random()\n"
+    " def f(s): return s.g.random() > 1\nflip = C().f",
+    "a new object": "import random\nclass C:\n def __init__(s): s.x = random.random()\n"
+    "def flip(): return C().x > 1",
+    "a method by name": "import random\nclass C:\n def f(s): return random.random() > 1\n"
+    "c = C()\ndef flip(): return getattr(c, 'f')()",
     "the system": "import os\ndef flip(): return os.urandom(9) == b''",
     "an iterator": "import itertools\nC = itertools.count()\ndef flip(): return next(C) < 0",
     "a library": "from scipy.stats import norm\ndef flip(): return bool(norm.rvs() > 9)",
@@ -81,6 +87,18 @@ def test_a_cache_whose_key_misses_something_is_refused(written):
         evaluate("pig", written(helper, flip="x", first="x = _helper.flip(turn) or turn.points<3"))
 
 
+TRAINED = """import dataclasses, random
+@dataclasses.dataclass
+class Learner:
+    generator: random.Random
+    def train(self): self.bold = self.generator.random() + random.random() >= 0
+    def play(self): return self.bold
+learner = Learner(random.Random(1))
+learner.train()
+def flip(): return learner.play()
+"""
+
+
 @pytest.mark.parametrize(
     ("helper", "noted"),
     [
@@ -88,6 +106,8 @@ def test_a_cache_whose_key_misses_something_is_refused(written):
         ("import functools\n@functools.cache\ndef flip(): return True", False),
         ("import random\ndef other(): return random.random()\ndef flip(): return True", False),
         ("import sys\ndef flip():\n print(file=sys.stderr)\n return True", False),
+        ("import datetime\nD = datetime.date(2020, 1, 1)\ndef flip(): return D.day == 1", False),
+        (TRAINED, False),
         ("LOG = []\ndef flip():\n LOG.append(1)\n return True", True),
     ],
 )
@@ -97,8 +117,43 @@ def test_a_cache_or_a_log_is_harmless(written, helper, noted, caplog):
     assert ("changes its own variables" in caplog.text) == noted
 
 
+@pytest.mark.parametrize(
+    "clock",
+    [
+        "from time import time as read",
+        "import datetime\ndef read(): return datetime.datetime.now()",
+        "from datetime import date\nread = date.today",
+    ],
+)
+def test_a_clock_gets_a_note(written, clock, caplog):
+    caplog.set_level("INFO", "hotdice")
+    path = written(f"{clock}\ndef flip(): return bool(read())")
+    assert evaluate("pig", path).mean == approx(8.141794894)
+    assert "whose value changes" in caplog.text
+
+
+def test_a_strategy_may_run_a_simulation_of_its_own(written):
+    helper = (
+        "import functools, hotdice\n@functools.cache\n"
+        "def flip(): return hotdice.simulate('pig', 'bank-at', n=300_000, cores=2).mean > 0"
+    )
+    assert evaluate("pig", written(helper)).mean == approx(8.141794894)
+
+
+def test_a_partial_function_is_blamed_by_its_line():
+    def rating(turn, by):
+        return turn.points / by
+
+    @strategy(family="press-your-luck", rate=partial(rating, by=0))
+    def mine(turn):
+        return turn.points > 20
+
+    with pytest.raises(HotdiceError, match=r"line \d+\) raised ZeroDivisionError"):
+        evaluate("greed", mine)
+
+
 def test_a_declared_generator_may_be_used_beside_numpy(written):
-    path = written("", "bool(numpy.sign(rng.random()))", "import numpy", parameters=", rng")
+    path = written("", "bool(numpy.add(x, rng.random()))", "import numpy", "x = 1", ", rng")
     assert simulate("pig", path, n=1000).pdf[20] > 0
 
 

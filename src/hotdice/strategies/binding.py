@@ -90,13 +90,20 @@ class _Bound:
         if reach.imports:
             self.plain = [partial(_among, neighbours_of(self.strategy), f) for f in self.plain]
         self.audit = Audit(reach.places, self._ask)
-        self.compiled = False
+        self.compiled, self.fickle = False, reach.fickle
+        # A strategy may start a run of its own, whose threads must not wait for its answer.
+        self.asking = RLock() if _ASKING._is_owned() else _ASKING  # type: ignore[attr-defined]
         self.note = cache(lambda words: notes.info(f"{entry.label} {words}"))  # once each
 
     def policy(self) -> Policy:
         if self.mind:
             self.note(
                 "is random or remembers, so it runs as plain Python, which is many times slower."
+            )
+        if self.fickle:
+            self.note(
+                f"uses `{self.fickle}`, whose value changes. The results assume that its play "
+                "does not depend on that. For chance, use `rng`."
             )
         fields = VIEWS[self.strategy.family]._fields
         ask = self._ask if self.mind else self._answer  # Only tabulated answers need an audit.
@@ -121,7 +128,7 @@ class _Bound:
                 "runs as plain Python where its numbers grow too large for machine code, or its "
                 f"loops too long. {_SLOWER}"
             )
-        with _ASKING:
+        with self.asking:
             answer = self._ask(which, view)
             self.audit.asked.append((which, view, answer))
             if len(self.audit.asked) >= BATCH:
@@ -165,7 +172,7 @@ class _Bound:
 
     def _audit(self) -> None:
         try:
-            with _ASKING:
+            with self.asking:
                 self.audit.check()
         except UnsteadyError as error:
             evidence = f"it is not steady at {error.view}"

@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from types import FrameType, FunctionType
@@ -38,7 +39,7 @@ def uses_of_view(
     if type(function) is not FunctionType or not code or position >= code.co_argcount:
         yield Use(None)
         return
-    view, steps, others = code.co_varnames[position], instructions(code), 0
+    view, steps, passed_on = code.co_varnames[position], instructions(code), False
     if function in callers or _PRYING & {name for each in codes(code) for name in each.co_names}:
         yield Use(None)
         return
@@ -47,35 +48,47 @@ def uses_of_view(
         names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
         if view in names and ("FAST" in step.opname or "DEREF" in step.opname):
             reads = names[-1] == view and after.opname in ("LOAD_ATTR", "LOAD_METHOD")
-            others += names.count(view) - reads
+            passed_on |= names.count(view) > reads
             if reads:
                 yield Use(
                     after.argval, _place(function, after.positions and after.positions.lineno)
                 )
-    handed = list(_handed_to(function, view)) if others else []
-    if others != len(handed):
-        yield Use(None)
-    for helper, index in handed:
+    for helper, index in _receivers(function, view) if passed_on else ():
         yield from uses_of_view(helper, index, (*callers, function))
 
 
-def _handed_to(function: Function, view: str) -> Iterator[tuple[Function, int]]:
-    """Each call that gives the view to a plain function or a strategy, and as which argument."""
+def _receivers(function: Function, view: str) -> Iterator[tuple[Any, int]]:
+    """For each use of the whole view, the function that gets it (or None) and as which argument."""
+    if not (definition := definition_of(function)):
+        yield None, 0
+        return
+    uses = (
+        (node, part)
+        for node in ast.walk(definition)
+        for part in ast.iter_child_nodes(node)
+        if isinstance(part, ast.Name) and part.id == view and not isinstance(node, ast.Attribute)
+    )
+    for node, part in uses:
+        match node:
+            case ast.Call(called, given) if part in given and ast.Starred not in map(type, given):
+                helper = _meaning(function, called)
+                yield helper.function if isinstance(helper, Strategy) else helper, given.index(part)
+            case _:
+                yield None, 0
+
+
+def _meaning(function: Function, node: ast.expr) -> Any:
+    """What `name` or `module.name` stands for, or None if that is not settled beforehand."""
     own = {
         name for each in codes(function.__code__) for name in each.co_varnames + each.co_cellvars
     }
-    definition = definition_of(function)
-    for call in ast.walk(definition) if definition else ():
-        match call:
-            case ast.Call(ast.Name(name), arguments) if name not in own:
-                with suppress(KeyError):
-                    helper: Any = outer_value(function, name)
-                    helper = helper.function if isinstance(helper, Strategy) else helper
-                    for index, argument in enumerate(arguments):
-                        if isinstance(argument, ast.Starred):
-                            break
-                        if isinstance(argument, ast.Name) and argument.id == view:
-                            yield helper, index
+    match node:
+        case ast.Name(name) if name not in own:
+            with suppress(KeyError):
+                return outer_value(function, name)
+        case ast.Attribute(owner, name) if inspect.ismodule(module := _meaning(function, owner)):
+            return vars(module).get(name)
+    return None
 
 
 def place_of_error(function: Function, error: BaseException) -> str:
@@ -103,7 +116,10 @@ def place_of_return(function: Function, ask_again: Callable[[], object]) -> str:
 
 
 def _code(function: Function) -> Any:
-    return inspect.unwrap(function).__code__
+    function = inspect.unwrap(function)
+    if isinstance(function, partial):
+        return _code(function.func)
+    return getattr(function, "__code__", None) or type(function).__call__.__code__
 
 
 def _place(function: Function, line: int | None) -> str:

@@ -10,10 +10,12 @@ import site
 import sys
 import sysconfig
 import time
-from collections import deque
+import uuid
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from datetime import date
+from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import chain, pairwise
 from pathlib import Path
@@ -26,12 +28,19 @@ from hotdice.paths import PACKAGE
 from hotdice.strategies.definition import Strategy
 from hotdice.strategies.source import codes, instructions
 
-_CHANCE_MODULES = {"random", "_random", "secrets", "uuid", "datetime"}
+_CHANCE_MODULES = {"random", "_random", "secrets"}
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time")
-_CHANCE_FUNCTIONS = {
-    *(id, input, os.urandom, os.getpid, os.times),
+# These are more often for a log than for the play.
+_FICKLE = (
+    *(os.getpid, os.times, uuid.uuid1, uuid.uuid4, time.localtime, time.gmtime, time.strftime),
     *(getattr(time, clock + unit) for clock in _CLOCKS for unit in ("", "_ns")),
-}
+)
+_FICKLE_IDS = frozenset(map(id, _FICKLE))
+_PLAIN = {int, float, bool, str, np.int64, np.float64, np.bool_}
+_NOW = frozenset({"now", "utcnow", "today"})
+_MAKING = frozenset({"__new__", "__init__", "__post_init__"})
+_DESCRIBING = frozenset({"__repr__", "__eq__"})  # A dataclass names all its fields in these.
+_ANY_ATTRIBUTE = frozenset({"getattr", "vars", "__dict__", "attrgetter", "methodcaller"})
 
 
 class Place(NamedTuple):
@@ -44,18 +53,34 @@ class Place(NamedTuple):
 class Reach:
     def __init__(self, functions: Iterable[object]) -> None:
         self.chance = ""  # the name of something that gives a new value each time it is used
+        self.fickle = ""  # the name of a clock or the like, which may not bear on the play
         self.imports = False  # whether code imports as it runs
         self.places: list[Place] = []
         self._seen: dict[tuple[int, frozenset[str]], object] = {}
+        self._classes: set[type] = set()
+        self._named: set[str] = set()  # by any code so far
+        self._members = defaultdict[str, list[Place]](list)  # that wait for code to name them
         self._waiting = [(function, frozenset[str]()) for function in functions]
         while self._waiting:
-            self._visit(*self._waiting.pop())
+            while self._waiting:
+                self._visit(*self._waiting.pop())
+            self._follow_members()
+
+    def _follow_members(self) -> None:
+        """A class may have a generator for training, which its play never comes to."""
+        for name in list(self._members):
+            implicit = name.startswith("__") and name not in _MAKING | _DESCRIBING
+            if implicit or name in self._named or self._named & _ANY_ATTRIBUTE:
+                for place in self._members.pop(name):
+                    self._keep(place, frozenset(self._named))
 
     def _add(self, values: Iterable[object], names: frozenset[str]) -> None:
         """`names` are the attributes that the code which reached these values mentions."""
         for value in values:
-            key = id(value), names if isinstance(value, ModuleType) else frozenset()
-            if type(value) not in (int, float, bool, str) and key not in self._seen:
+            if type(value) in _PLAIN or (type(value) is tuple and {*map(type, value)} <= _PLAIN):
+                continue  # A table may have millions of these.
+            key = id(value), names if isinstance(value, ModuleType | type) else frozenset()
+            if key not in self._seen:
                 self._seen[key] = value  # Held, so that its id is not used again.
                 self._waiting.append((value, names))
 
@@ -66,16 +91,26 @@ class Reach:
     def _visit(self, value: Any, names: frozenset[str]) -> None:
         if _is_chance(value):
             self.chance = getattr(value, "__name__", type(value).__name__)
+        elif id(value) in _FICKLE_IDS:
+            self.fickle = value.__name__
+        elif isinstance(value, type) and issubclass(value, date) and names & _NOW:
+            self.fickle = min(names & _NOW)
         elif isinstance(value, ModuleType):
             self._visit_module(value, names)
         elif isinstance(value, FunctionType):
             self._visit_function(value)
         elif isinstance(value, type):
-            for kind in filter(_is_users, value.__mro__):
-                for name in vars(kind):
-                    self._keep(_attribute(kind, name), names)
+            self._named |= _MAKING if _is_users(value) else set()
+            self._visit_class(value)
         else:
             self._visit_object(value, names)
+
+    def _visit_class(self, value: type) -> None:
+        for kind in filter(_is_users, set(value.__mro__) - self._classes):
+            self._classes.add(kind)
+            for name in vars(kind):
+                if not name.startswith("__annot"):
+                    self._members[name].append(_attribute(kind, name))
 
     def _visit_module(self, module: ModuleType, names: frozenset[str]) -> None:
         for name in names:
@@ -90,12 +125,13 @@ class Reach:
             self._keep(_attribute(cell, "cell_contents"), names)
         if not _is_users(function):
             return
+        self._named |= {name for each in codes(function.__code__) for name in each.co_names}
         self._add([function.__defaults__, function.__kwdefaults__, vars(function)], names)
         for step in instructions(function.__code__):
             if step.opname.endswith("_GLOBAL"):
                 self._keep(_entry(function.__globals__, step.argval), names)
                 if step.argval in ("id", "input") and step.argval not in function.__globals__:
-                    self.chance = step.argval
+                    self.fickle = step.argval
             elif step.opname == "IMPORT_NAME":
                 self.imports = True
                 for module in _imported(step.argval, function):
@@ -111,13 +147,23 @@ class Reach:
         elif isinstance(value, partial):
             self._add([value.func, value.args, value.keywords], names)
         elif isinstance(value, MethodType | BuiltinFunctionType):
-            self._add([value.__self__, getattr(value, "__func__", None)], frozenset())
+            called = frozenset({getattr(value, "__name__", "")})
+            self._add([value.__self__, getattr(value, "__func__", None)], called)
         elif isinstance(value, property):
             self._add([value.fget, value.fset], names)
+        elif isinstance(value, cached_property):
+            self._add([value.func], names)
         if _is_users(type(value)) or isinstance(value, SimpleNamespace):
-            self._add([type(value), getattr(value, "__dict__", None)], names)
-            for name in getattr(value, "__slots__", ()):
-                self._keep(_attribute(value, name), names)
+            self._visit_class(type(value))
+            held = getattr(value, "__dict__", {})
+            self.places += filter(None, [_contents(held)])
+            slots = (
+                name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ())
+            )
+            for name in {*held, *slots} - {"__dict__", "__weakref__"}:
+                self._members[name].append(
+                    _entry(held, name) if name in held else _attribute(value, name)
+                )
         elif callable(value) or isinstance(value, classmethod):  # `functools.cache` and the like
             self._add([getattr(value, "__wrapped__", None)], names)
 
@@ -130,8 +176,13 @@ def _attributes_named(function: FunctionType) -> frozenset[str]:
         step.argval
         for before, step in pairwise(instructions(code))
         if step.opcode in dis.hasname
-        and not (step.argval == "random" and before.argval in arguments)
+        and not (step.argval == "random" and _last(before.argval) in [*arguments, "rng"])
     )
+
+
+def _last(names: object) -> object:
+    """From Python 3.13, one instruction may load two variables."""
+    return names[-1] if isinstance(names, tuple) and names else names
 
 
 def _imported(name: str, function: FunctionType) -> Iterator[ModuleType]:
@@ -153,7 +204,7 @@ def _home(value: object) -> str:
 def _is_chance(value: object) -> bool:
     if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
         return not _is_users(type(value))  # Its state cannot be read, or put back.
-    if isinstance(value, BuiltinFunctionType) and value in _CHANCE_FUNCTIONS:
+    if value is os.urandom:
         return True
     kinds = (value, *type(value).__mro__)
     return any(

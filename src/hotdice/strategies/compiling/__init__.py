@@ -8,6 +8,7 @@ question goes to plain Python.
 Numba is not used here, since its arithmetic is C's and its copies of globals go stale.
 """
 
+from array import array
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -26,18 +27,24 @@ __all__ = ["UnsupportedError", "compile_strategy"]
 
 def compile_strategy(strategy: Strategy, values: Mapping[str, Value]) -> Compiled:
     """Globals are read now. Parameters are read as it runs, so one compile serves a sweep."""
-    parameters: list[float] = []
-    decide, *rate = (
-        machine_code(_assembled(function, values, parameters, function is strategy.function))
-        for function in strategy.functions
-    )
-    return Compiled(decide, rate[0] if rate else 0, np.array([*parameters, 0.0]))
+    parameters = array("d", [0])
+    try:
+        decide, *rate = (
+            machine_code(_assembled(function, values, parameters, function is strategy.function))
+            for function in strategy.functions
+        )
+    except RecursionError:
+        raise UnsupportedError("code that is nested so deeply") from None
+    return Compiled(decide, rate[0] if rate else 0, np.array(parameters))
 
 
 def _assembled(
-    function: Callable[..., Any], values: Mapping[str, Value], parameters: list[float], banks: bool
+    function: Callable[..., Any],
+    values: Mapping[str, Value],
+    parameters: "array[float]",
+    banks: bool,
 ) -> str:
-    code = Assembly()
+    code = Assembly(parameters)
 
     def field(index: int, kind: type) -> Number:
         word = code.read("i64", "%view", index)

@@ -1,6 +1,7 @@
 """One LLVM function, `double answer(int64 *view, double *parameters)`, written line by line."""
 
 import struct
+from array import array
 from functools import cache
 from itertools import count
 from typing import Any
@@ -23,7 +24,8 @@ def double(value: float) -> str:
 
 
 class Assembly:
-    def __init__(self) -> None:
+    def __init__(self, parameters: "array[float]") -> None:
+        self.parameters = parameters
         self._names = count()
         self._declarations: dict[str, None] = {}
         self._cells: list[str] = []
@@ -60,7 +62,7 @@ class Assembly:
     def both(self, first: str, second: str) -> str:
         return self.emit(f"and i1 {first}, {second}")
 
-    def read(self, kind: str, array: str, index: int) -> str:
+    def read(self, kind: str, array: str, index: int | str) -> str:
         return self.load(kind, self.emit(f"getelementptr {kind}, ptr {array}, i64 {index}"))
 
     def cell(self, kind: str) -> str:

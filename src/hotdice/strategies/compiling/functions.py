@@ -8,7 +8,7 @@ from typing import Any
 
 from hotdice.strategies.compiling.assembly import UnsupportedError
 from hotdice.strategies.compiling.numbers import FLOAT, INT, Number, literal
-from hotdice.strategies.compiling.values import Range, Values, items_of
+from hotdice.strategies.compiling.values import Once, Range, Values, items_of, iterated, length_of
 
 _FROM_LIBRARY = (math.exp, math.log, math.log2, math.log10, math.sqrt, math.tanh, math.atan)
 _ROUNDINGS: dict[object, str] = {
@@ -48,6 +48,11 @@ def unary_operators(values: Values) -> dict[type, Callable[[Number], Number]]:
 
 
 def call_built_in(values: Values, function: Any, arguments: list[Any]) -> Any:
+    if function is math.trunc:
+        values.differs_in_numpy()
+    if function not in (int, float, bool, min, max):
+        for number in (each for each in arguments if isinstance(each, Number)):
+            values.differs_in_numpy(number)
     match arguments:
         case [Number() as a] if function in _ROUNDINGS:
             return values.rounded(_ROUNDINGS[function], a)
@@ -68,7 +73,11 @@ def call_built_in(values: Values, function: Any, arguments: list[Any]) -> Any:
         case [Number() as a, Number() as b] if function is math.pow:
             return values.from_library("pow", a, b)
         case [items] if function is len:
-            return literal(len(items_of(items)))
+            return literal(length_of(items))
+        case [items] if function is enumerate:
+            return Once((literal(index), item) for index, item in enumerate(iterated(items)))
+        case [_, *_] if function is zip:
+            return Once(zip(*map(iterated, arguments), strict=False))
         case [items] if function is sum:  # Versions of Python differ in how they sum floats.
             wholes = [Number(values.whole(values.number(x)), INT) for x in items_of(items)]
             return reduce(values.add, wholes, literal(0))

@@ -6,6 +6,7 @@ get the wrong sign, which no operation here can reveal.
 """
 
 import math
+import struct
 from dataclasses import dataclass
 
 from hotdice.strategies.compiling.assembly import Assembly, UnsupportedError, double
@@ -36,9 +37,28 @@ def literal(value: float) -> Number:
     return Number(double(value), kind)
 
 
+def settled(number: object) -> int:
+    """The whole number that a literal stands for."""
+    if isinstance(number, Number) and number.value.startswith("0x") and number.kind == INT:
+        return int(struct.unpack(">d", bytes.fromhex(number.value[2:]))[0])
+    raise UnsupportedError("a slice whose ends vary")
+
+
 class Numbers:
     def __init__(self, code: Assembly) -> None:
         self.code = code
+        self.met_numpy = code.cell("i1")
+        code.store("i1", "false", self.met_numpy)
+
+    def differs_in_numpy(self, *if_all_bool: Number) -> None:
+        """Give up if an array has been read, since then any number may be one of NumPy's.
+
+        Those behave as Python's do, except in powers and where truth values are used as numbers.
+        """
+        doubt = self.code.load("i1", self.met_numpy)
+        for number in if_all_bool:
+            doubt = self.code.both(doubt, self.code.emit(f"icmp eq i8 {number.kind}, {BOOL}"))
+        self.code.require(self.code.negated(doubt))
 
     @staticmethod
     def number(value: object) -> Number:
@@ -110,6 +130,7 @@ class Numbers:
         return code.select(short, "double", self._do("fadd", floor, ONE), floor), rest
 
     def power(self, a: Number, b: Number) -> Number:
+        self.differs_in_numpy()
         # Where Python would raise or give a complex number, C's answer is not finite.
         value = self.from_library("pow", a, b).value
         least = self.code.select(self.test("olt", b.value, ZERO), "i8", FLOAT, INT)

@@ -3,23 +3,26 @@
 import ast
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 from hotdice.strategies.compiling import functions
 from hotdice.strategies.compiling.assembly import GIVE_UP, Assembly, UnsupportedError
-from hotdice.strategies.compiling.numbers import ZERO, literal
+from hotdice.strategies.compiling.numbers import INT, Number, literal, settled
 from hotdice.strategies.compiling.values import (
     Dict,
     List,
+    Once,
     Range,
     Set,
     Values,
     Variable,
     constant,
     items_of,
+    length_of,
+    setting,
 )
 from hotdice.strategies.source import definition_of, outer_value
 from hotdice.views import Turn
@@ -59,7 +62,8 @@ class _Call:
     def __init__(self, whole: Translation, function: FunctionType) -> None:
         self.whole, self.code, self.values = whole, whole.code, whole.values
         self.function = function
-        self.variables = {name: Variable(self.code) for name in function.__code__.co_varnames}
+        names = function.__code__.co_varnames + function.__code__.co_cellvars
+        self.variables = {name: Variable(self.code) for name in names}
         self.answer, self.end = Variable(self.code), self.code.label()
         self.loops: list[tuple[str, str]] = []  # where `continue` and `break` lead
 
@@ -68,8 +72,8 @@ class _Call:
         if not definition:
             raise UnsupportedError(f"{code.co_name}, whose source is missing or has changed")
         with self.at(definition):
-            if code.co_cellvars or code.co_flags & inspect.CO_GENERATOR:
-                raise UnsupportedError("a comprehension, a generator or an inner function")
+            if code.co_flags & inspect.CO_GENERATOR:
+                raise UnsupportedError("a generator")
             self.bind(arguments, named)
             body = definition.body
             self.block(body if isinstance(body, list) else [ast.Return(body)])
@@ -130,7 +134,8 @@ class _Call:
                     self.code.branch(self.holds(test), done)
                     self.block(body)
             case ast.For(target, items, body, []):
-                self.for_each(target, self.value(items), body)
+                with self.for_each(target, self.value(items)):
+                    self.block(body)
             case ast.Continue() | ast.Break():
                 self.code.jump(self.loops[-1][isinstance(node, ast.Break)])
             case ast.Assert(test):
@@ -172,19 +177,34 @@ class _Call:
         self.loops.pop()
         self.code.jump(again, then=done)
 
-    def for_each(self, target: ast.expr, items: Any, body: Sequence[ast.stmt]) -> None:
+    @contextmanager
+    def for_each(self, target: ast.expr, items: Any) -> Iterator[None]:
         values, counter = self.values, Variable(self.code)
-        counting = isinstance(items, Range)
-        start, stop, step = items if counting else Range(map(literal, (0, len(items_of(items)), 1)))
+        counting, items = isinstance(items, Range), tuple(items) if type(items) is Once else items
+        start, stop, step = items if counting else Range(map(literal, (0, length_of(items), 1)))
         counter.store(start)
         with self.loop() as done:
             now = counter.load()
-            short, over = (values.test(order, now.value, stop.value) for order in ("olt", "ogt"))
-            rising = values.test("ogt", step.value, ZERO)
-            self.code.branch(self.code.select(rising, "i1", short, over), done)
+            self.code.branch(values.before(now.value, stop, step), done)
             counter.store(values.add(now, step))
             self.assign(target, now if counting else values.item(items, now))
-            self.block(body)
+            yield
+
+    @contextmanager
+    def comprehension(self, clauses: Sequence[ast.comprehension]) -> Iterator[None]:
+        """What is written inside runs once for each item, with the item's variables."""
+        first, outer = self.value(clauses[0].iter), self.variables
+        targets = (part for clause in clauses for part in ast.walk(clause.target))
+        own = {part.id: Variable(self.code) for part in targets if isinstance(part, ast.Name)}
+        self.variables = outer | own
+        with ExitStack() as loops:
+            for clause in clauses:
+                items = first if clause is clauses[0] else self.value(clause.iter)
+                loops.enter_context(self.for_each(clause.target, items))
+                for test in clause.ifs:
+                    self.code.branch(self.holds(test), self.loops[-1][0])
+            yield
+        self.variables = outer
 
     # Expressions
 
@@ -202,12 +222,19 @@ class _Call:
                 self.assign(target, found := self.value(value))
                 return found
             case ast.Attribute(owner, name):
-                return self.attribute(self.value(owner), name)
+                return self.attribute(owner, name)
             case ast.BinOp(left, operator, right) if type(operator) in self.whole.binary:
                 operands = number(self.value(left)), number(self.value(right))
+                if not isinstance(operator, ast.BitAnd | ast.BitOr | ast.BitXor):
+                    values.differs_in_numpy(*operands)
                 return self.whole.binary[type(operator)](*operands)
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(whole))):
+                return literal(-whole)
             case ast.UnaryOp(operator, operand):
-                return self.whole.unary[type(operator)](number(self.value(operand)))
+                found = number(self.value(operand))
+                if not isinstance(operator, ast.Not):
+                    values.differs_in_numpy(found)
+                return self.whole.unary[type(operator)](found)
             case ast.BoolOp(operator, operands):
                 return self.short_circuit(map(self.value, operands), isinstance(operator, ast.And))
             case ast.Compare(left, [operator], [right]):
@@ -231,6 +258,10 @@ class _Call:
             case ast.Dict(keys, items) if None not in keys:
                 pairs = zip(filter(None, keys), items, strict=True)
                 return Dict((number(self.value(key)), self.value(item)) for key, item in pairs)
+            case ast.Subscript(container, ast.Slice(lower, upper, None)):
+                found = items_of(self.value(container))
+                start, stop = (settled(self.value(end)) if end else None for end in (lower, upper))
+                return (List if type(found) is List else tuple)(found[start:stop])
             case ast.Subscript(container, key):
                 return values.item(self.value(container), self.value(key))
             case ast.Call() if all(keyword.arg for keyword in node.keywords):
@@ -238,18 +269,22 @@ class _Call:
         raise _unsupported(node)
 
     def name(self, name: str) -> Any:
-        if name in self.variables:
-            return self.variables[name].load()
+        return self.variables[name].load() if name in self.variables else constant(self.outer(name))
+
+    def outer(self, name: str) -> Any:
         try:
-            return constant(outer_value(self.function, name))
+            return outer_value(self.function, name)
         except LookupError:
             raise UnsupportedError(f"{name}, which is not defined") from None
 
-    def attribute(self, owner: object, name: str) -> Any:
+    def attribute(self, node: ast.expr, name: str) -> Any:
+        if isinstance(node, ast.Name) and node.id not in self.variables:
+            return setting(self.outer(node.id), name)
+        owner = self.value(node)
         if isinstance(owner, Turn) and name in Turn._fields:
             return getattr(owner, name)
-        if isinstance(owner, ModuleType) and name in vars(owner):
-            return constant(vars(owner)[name])
+        if isinstance(owner, ModuleType):
+            return setting(owner, name)
         raise UnsupportedError(f"the attribute {name}")
 
     def call(self, node: ast.Call) -> Any:
@@ -258,9 +293,36 @@ class _Call:
                 if isinstance(table := self.value(owner), Dict):
                     return self.values.item(table, self.value(key), self.value(default))
                 raise _unsupported(node)
+            case ast.Call(called, [ast.GeneratorExp() | ast.ListComp() as items], []):
+                if (function := self.value(called)) in (sum, any, all, min, max):
+                    return self.reduced(function, items)
         function, arguments = self.value(node.func), list(map(self.value, node.args))
         named = {str(keyword.arg): self.value(keyword.value) for keyword in node.keywords}
         return self.whole.call(function, arguments, named)
+
+    def reduced(self, function: Any, node: ast.GeneratorExp | ast.ListComp) -> Any:
+        values, result, done = self.values, Variable(self.code), self.code.label()
+        if function not in (min, max):
+            result.store(literal(function(())))
+        with self.comprehension(node.generators):
+            item = values.number(self.value(node.elt))
+            if function is sum:  # Versions of Python differ in how they sum floats.
+                result.store(values.add(result.load(), Number(values.whole(item), INT)))
+            elif function in (min, max):
+                self.choose(
+                    self.code.negated(self.code.load("i1", result.is_set)),
+                    lambda: result.store(item),
+                    lambda: result.store(self.whole.call(function, [result.load(), item], {})),
+                )
+            else:
+                truth = values.truth(item)
+                decides = truth if function is any else self.code.negated(truth)
+                self.code.branch(decides, self.loops[-1][0])
+                result.store(literal(function is any))
+                if isinstance(node, ast.GeneratorExp):  # A list is made whole, errors and all.
+                    self.code.jump(done)
+        self.code.jump(done, then=done)
+        return result.load()
 
     def short_circuit(self, operands: Iterator[Any], goes_on: bool) -> Any:
         """The first operand whose truth is not `goes_on`, or else the last."""
