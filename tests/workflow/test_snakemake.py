@@ -65,7 +65,9 @@ def test_forcing_a_rule_reruns_it_and_what_follows(study):
 
 
 def test_the_graph_shows_that_solving_comes_first(tmp_path):
-    graph = ask(copy_study(TINY, tmp_path), "--rulegraph")
+    study = copy_study(TINY, tmp_path)
+    edit(study / "strategies/_limit.py", "MARGIN", "print('loading')\nMARGIN")
+    graph = ask(study, "--rulegraph")
     rules = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
     edges = {(rules[a], rules[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
     assert {("solve", "win"), ("win", "evaluate"), ("simulate", "load_database")} <= edges

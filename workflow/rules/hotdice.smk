@@ -5,6 +5,7 @@
 
 import os
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from hotdice.experiments.plan import Plan
@@ -14,7 +15,8 @@ from hotdice.store.layout import layout_for
 from hotdice.study import Study
 from hotdice.workflow.failure import exiting
 
-with exiting(sys.stderr):  # Snakemake would wrap the message in a traceback.
+# Snakemake would wrap a message in a traceback, and a strategy's prints would spoil --dag.
+with exiting(sys.stderr), redirect_stdout(sys.stderr):
     _nearby = filter(Study.is_one, [Path(), Path(workflow.basedir)])
     _named = str(config.get("study", os.getenv("HOTDICE_STUDY", ""))) or next(_nearby, None)
     _study = Study(Path(spelled(Study.find(_named).folder.resolve())))
