@@ -9,6 +9,7 @@ from functools import cache
 
 from snakemake.io import IOFile
 
+from hotdice.engine.workers import available_cores
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.files import source_hash
 from hotdice.names import slug

@@ -65,7 +65,7 @@ rule render_site:
         touch(_layout.rendered),
     log:
         _layout.log("render_site"),
-    threads: 4
+    threads: min(4, available_cores())  # A cluster never starts a job that no node can hold.
     resources:
         mem_mb=4000,
         runtime=60,
