@@ -1,5 +1,7 @@
 """Commands that work on a study and its results."""
 
+import atexit
+import gc
 import sys
 from functools import partial
 from pathlib import Path
@@ -24,6 +26,8 @@ def build(
     slurm: Annotated[bool, Option("--slurm", help="Run the jobs on a Slurm cluster.")] = False,
 ) -> None:
     """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
+    gc.set_threshold(200_000)  # Importing Snakemake makes many objects and no garbage.
+    atexit.register(gc.freeze)
     from hotdice.building import SITE_IS_AT
     from hotdice.cli.launch import launch
 
