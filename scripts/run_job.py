@@ -27,6 +27,7 @@ def main() -> None:
     from hotdice.workflow.failure import exiting
     from hotdice.workflow.soundness import result_key
 
+    gc.set_threshold(5_000)
     parser = ArgumentParser(description=__doc__)
     for name in ("solved", "outputs"):
         parser.add_argument(f"--{name}", type=Path, nargs="*", default=[])

@@ -309,4 +309,4 @@ def test_a_question_that_machine_code_gives_up_on_goes_to_python(caplog):
     first, second = (pig.evaluate_game(seated(pig, each, "bank-at")) for each in (vast, modest))
     assert first.win == approx(second.win, abs=1e-14)
     assert simulate("pig", vast, vast, n=300) == simulate("pig", modest, modest, n=300)
-    assert "twin runs as plain Python where its numbers grow too large" in caplog.text
+    assert "twin runs as plain Python in the positions" in caplog.text

@@ -25,6 +25,7 @@ def run(task: Task) -> Findings:
                 )
                 for table, rows in part.items():
                     found[table] += [{"strategy": strategy, **row} for row in rows]
+        task.audit()  # now, or a large grid would hold on to all its answers
         task.progress(done / (len(strategies) + league))
     found["league"] = list(_league(task, duel)) if league else []
     return found

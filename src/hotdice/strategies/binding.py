@@ -125,8 +125,8 @@ class _Bound:
         """Millions of questions come this way, so it does as little as it can."""
         if self.compiled:
             self.note(
-                "runs as plain Python where its numbers grow too large for machine code, or its "
-                f"loops too long. {_SLOWER}"
+                "runs as plain Python in the positions where machine code might answer otherwise, "
+                f"as with very large numbers or long loops. {_SLOWER}"
             )
         with self.asking:
             answer = self._ask(which, view)
