@@ -12,7 +12,7 @@ from measuring import Finished, Line, MismatchError, MissingError, command, dura
 
 from hotdice import open_results
 from hotdice.paths import HOME, cache_folder
-from hotdice.quarto import VERSION, run_quarto
+from hotdice.report.quarto import VERSION, run_quarto
 
 RELEASE = "45b0b29"
 EDITS = 3

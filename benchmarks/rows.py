@@ -25,10 +25,10 @@ from measuring import (
 import hotdice
 from hotdice import Turn, strategy
 from hotdice.engine.blocks import Run
-from hotdice.engine.cache import ENGINE_CACHE
 from hotdice.engines import Engine
 from hotdice.keep import points
 from hotdice.keep import table as keep_table
+from hotdice.native.cache import ENGINE_CACHE
 from hotdice.press.race import Race
 from hotdice.press.win import solve_afresh
 from hotdice.rules import load_game, with_rule

@@ -8,7 +8,7 @@ from pathlib import Path
 from hotdice.analysis.checks import cross_check
 from hotdice.analysis.claims import judge_claims
 from hotdice.analysis.fits import fit_tables
-from hotdice.files import remove_partials
+from hotdice.files.writing import remove_partials
 from hotdice.store.csv import safe_csv
 from hotdice.store.layout import Layout
 from hotdice.store.loading import build_database

@@ -21,9 +21,9 @@ def prepare() -> None:
 
 
 def main() -> None:
-    from hotdice.experiments.job import Job
-    from hotdice.files import remove_partials
+    from hotdice.files.writing import remove_partials
     from hotdice.jobs.runner import run_job
+    from hotdice.study.job import Job
     from hotdice.workflow.failure import exiting
     from hotdice.workflow.soundness import result_key
 

@@ -20,5 +20,5 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 @pytest.fixture
 def solved_afresh(tmp_path, monkeypatch):
     """Keeps the kernels, but none of the games that earlier runs solved."""
-    monkeypatch.setattr("hotdice.engine.cache.ENGINE_CACHE", tmp_path / "cache")
+    monkeypatch.setattr("hotdice.native.cache.ENGINE_CACHE", tmp_path / "cache")
     return tmp_path / "cache" / "solved"

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from hotdice.dice import parse_faces, rolls, splits
 from hotdice.errors import HotdiceError
+from hotdice.model.dice import parse_faces, rolls, splits
 from tests.oracle.scorer import roll_chances, subsets, without
 
 

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 import pytest
 
-from hotdice.experiments import files
 from hotdice.paths import HOME
 from hotdice.store.schema import reference
+from hotdice.study import files
 from tests.workflow.harness import BUILD, cli, stand_in_quarto, succeed
 from tests.workflow.tutorial import BLOCK, TUTORIAL, blocks, follow_tutorial
 

@@ -3,13 +3,13 @@
 import pytest
 
 from hotdice import advise, evaluate, solve
-from hotdice.checking import check_file
+from hotdice.cli.checking import check_file
 from hotdice.errors import HotdiceError
-from hotdice.experiments.plan import Plan
 from hotdice.jobs import win
 from hotdice.jobs.task import Task
 from hotdice.strategies.roster import Roster
-from hotdice.study import Study
+from hotdice.study.folder import Study
+from hotdice.study.plan import Plan
 from tests.support import engine_for
 
 KEEP = "name: K\nfamily: keep-and-reroll\ngoal: highest\ndice: 1\n"

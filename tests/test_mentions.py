@@ -1,6 +1,6 @@
 import pytest
 
-from hotdice.mentions import files_named_in
+from hotdice.files.mentions import files_named_in
 
 FILES = ["data/class.csv", "data/old (1).csv", "pages/map.png", "results/mine.svg", "other.txt"]
 

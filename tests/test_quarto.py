@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hotdice import quarto
 from hotdice.errors import HotdiceError
-from hotdice.quarto import run_quarto
+from hotdice.report import quarto
+from hotdice.report.quarto import run_quarto
 
 PAGE = """---
 title: Dice

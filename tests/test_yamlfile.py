@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hotdice.errors import HotdiceError
-from hotdice.yamlfile import (
+from hotdice.files.documents import read_model
+from hotdice.files.fields import (
     Boolean,
     DecimalNumber,
     FileModel,
@@ -15,9 +16,8 @@ from hotdice.yamlfile import (
     NumberTable,
     Text,
     WholeNumber,
-    read_model,
-    yaml_files,
 )
+from hotdice.files.folders import yaml_files
 
 
 class Sample(FileModel):

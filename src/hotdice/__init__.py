@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hotdice.api import advise, evaluate, list_games, list_strategies, replay, simulate, solve
-    from hotdice.building import build
     from hotdice.errors import HotdiceError
-    from hotdice.notebook import open_results
     from hotdice.paths import RULES
+    from hotdice.players.views import Hand, Turn
+    from hotdice.report.notebook import open_results
     from hotdice.strategies.definition import strategy
-    from hotdice.views import Hand, Turn
+    from hotdice.workflow.building import build
 
 __version__ = "0.1.0"
 __all__ = [
@@ -35,12 +35,12 @@ __all__ = [
 ]
 _HOMES = {
     "RULES": "paths",
-    "Hand": "views",
-    "Turn": "views",
+    "Hand": "players.views",
+    "Turn": "players.views",
     "HotdiceError": "errors",
     "strategy": "strategies.definition",
-    "build": "building",
-    "open_results": "notebook",
+    "build": "workflow.building",
+    "open_results": "report.notebook",
 }
 
 

@@ -9,9 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotdice.dice import parse_faces
 from hotdice.engine.blocks import MAX_PLAYERS, Run
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import (
     Distribution,
     Play,
@@ -21,13 +19,15 @@ from hotdice.engine.results import (
     Step,
     WinSolution,
 )
-from hotdice.engine.workers import Progress, available_cores
 from hotdice.engines import Engine
 from hotdice.errors import HotdiceError
+from hotdice.model.dice import parse_faces
+from hotdice.native.workers import Progress, available_cores
+from hotdice.players.policy import Policy
 from hotdice.rules import Game
 from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.definition import Strategy
-from hotdice.study import Study
+from hotdice.study.folder import Study
 
 Place = str | Path
 MAX_GAMES = 10**15

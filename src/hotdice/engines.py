@@ -9,9 +9,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
-from hotdice.dice import live_faces, spell
 from hotdice.engine.blocks import Run, Simulator, play_blocks
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import (
     BLOCK,
     Distribution,
@@ -23,8 +21,10 @@ from hotdice.engine.results import (
     Tally,
     WinSolution,
 )
-from hotdice.engine.workers import Progress
 from hotdice.errors import EndlessError, HotdiceError, InexactError
+from hotdice.model.dice import live_faces, spell
+from hotdice.native.workers import Progress
+from hotdice.players.policy import Policy
 from hotdice.rules import Game
 
 PACKAGES = {"press-your-luck": "press", "keep-and-reroll": "keep"}

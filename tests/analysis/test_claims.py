@@ -5,7 +5,7 @@ import pytest
 
 from hotdice.analysis.claims import judge
 from hotdice.errors import HotdiceError
-from hotdice.experiments.files import Claim
+from hotdice.study.files import Claim
 
 
 def verdict(published, **answer):

@@ -6,10 +6,10 @@ from pydantic import ValidationError
 
 from hotdice import evaluate
 from hotdice.analysis.fits import LEAST_EXPECTED, fit_tables, residuals
-from hotdice.experiments.catalog import published_counts
-from hotdice.experiments.files import Publication, PublishedTable
+from hotdice.files.documents import read_model
 from hotdice.paths import BUILT_IN_STUDY
-from hotdice.yamlfile import read_model
+from hotdice.study.catalog import published_counts
+from hotdice.study.files import Publication, PublishedTable
 
 exact = cache(evaluate)
 THREES, GREED = ("threes", "optimal-points"), ("greed", "bank-at:points=20")

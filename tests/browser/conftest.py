@@ -10,7 +10,7 @@ from hotdice.report.assembly import assemble
 from hotdice.report.outline import read_outline
 from hotdice.report.site import make_pages
 from hotdice.store.loading import build_database
-from hotdice.study import Study
+from hotdice.study.folder import Study
 from hotdice.web import PlayableGame, export_game, manifest_script
 
 

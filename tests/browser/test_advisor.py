@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 import hotdice
-from hotdice.dice import live_faces
 from hotdice.engines import Engine
+from hotdice.model.dice import live_faces
 from hotdice.press.scoring import mask_faces
-from hotdice.study import Study
+from hotdice.study.folder import Study
 from hotdice.web.press import WINDOW
 
 pytestmark = pytest.mark.xdist_group("advisor")

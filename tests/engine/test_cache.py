@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from hotdice.engine import jit
-from hotdice.engine.cache import cached
+from hotdice.native import jit
+from hotdice.native.cache import cached
 
 KERNEL = """
-from hotdice.engine.jit import kernel
+from hotdice.native.jit import kernel
 
 @kernel
 def double(number):

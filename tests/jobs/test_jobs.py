@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from hotdice import evaluate, solve
-from hotdice.experiments.plan import PLAYED, Plan
 from hotdice.jobs import example, profile, simulate, thumb
 from hotdice.jobs.task import Task
 from hotdice.paths import BUILT_IN_STUDY
 from hotdice.strategies.roster import Roster
-from hotdice.study import Study
+from hotdice.study.folder import Study
+from hotdice.study.plan import PLAYED, Plan
 from tests.workflow.harness import TINY
 
 pytestmark = pytest.mark.xdist_group("jobs")

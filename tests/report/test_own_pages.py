@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from hotdice.names import slug
+from hotdice.files.names import slug
 from hotdice.report.contents import site_files
 
 pytestmark = pytest.mark.xdist_group("report")

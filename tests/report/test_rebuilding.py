@@ -11,7 +11,7 @@ import duckdb
 import pytest
 
 from hotdice.errors import HotdiceError
-from hotdice.names import slug
+from hotdice.files.names import slug
 from hotdice.report.contents import site_files
 from hotdice.report.inputs import Inputs
 from hotdice.report.outline import read_outline

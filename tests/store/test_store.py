@@ -7,7 +7,7 @@ import pytest
 
 from hotdice import HotdiceError, open_results
 from hotdice.errors import BuildError
-from hotdice.files import replacing_folder, restore_folder
+from hotdice.files.writing import replacing_folder, restore_folder
 from hotdice.store.layout import Layout
 from hotdice.store.loading import build_database
 from hotdice.store.parquet import typed_frame, write_table

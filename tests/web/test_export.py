@@ -7,7 +7,7 @@ import pytest
 
 from hotdice.engines import Engine
 from hotdice.paths import HOME
-from hotdice.study import Study
+from hotdice.study.folder import Study
 from hotdice.web import PlayableGame, export_game, manifest_script, page_tags, scripts
 
 

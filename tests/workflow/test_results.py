@@ -9,9 +9,9 @@ import pytest
 
 from hotdice import HotdiceError, open_results, simulate
 from hotdice.errors import BuildError
-from hotdice.experiments.plan import Plan
 from hotdice.jobs.runner import run_job
-from hotdice.study import Study
+from hotdice.study.folder import Study
+from hotdice.study.plan import Plan
 from tests.workflow.harness import HOTDICE, cli, edit, last_words
 
 pytestmark = pytest.mark.xdist_group("tiny study")

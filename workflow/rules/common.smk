@@ -9,10 +9,10 @@ from functools import cache
 
 from snakemake.io import IOFile
 
-from hotdice.engine.workers import available_cores
+from hotdice.native.workers import available_cores
 from hotdice.errors import HotdiceError, suggestion
-from hotdice.files import source_hash
-from hotdice.names import slug
+from hotdice.files.hashing import source_hash
+from hotdice.files.names import slug
 from hotdice.paths import HOME, RULES
 from hotdice.workflow.dependencies import DATABASE_CODE, JOB_CODE, SITE_CODE, StudyFiles
 from hotdice.workflow.soundness import database_is_sound, result_key, unsound_jobs

@@ -8,11 +8,11 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from hotdice.experiments.plan import Plan
-from hotdice.files import spelled
+from hotdice.study.plan import Plan
+from hotdice.files.names import spelled
 from hotdice.report.contents import site_files
 from hotdice.store.layout import layout_for
-from hotdice.study import Study
+from hotdice.study.folder import Study
 from hotdice.workflow.failure import exiting
 
 # Snakemake would wrap a message in a traceback, and a strategy's prints would spoil --dag.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import polars as pl
 
 from hotdice.analysis.contents import rules
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables, first
+from hotdice.store.rows import Row
 
 
 class Survival(NamedTuple):

@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from hotdice.engine.rows import Findings, Row
 from hotdice.errors import BuildError
 from hotdice.store.frames import Tables
 from hotdice.store.reading import Queries
+from hotdice.store.rows import Findings, Row
 
 FALSE_ALARMS = 5e-5  # the chance that an honest build fails
 EXACT_TOLERANCE = 1e-8

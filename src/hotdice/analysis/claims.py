@@ -7,11 +7,12 @@ from pathlib import Path
 import polars as pl
 
 from hotdice.analysis.publications import CORRECTED, REPRODUCED, SAMPLING
-from hotdice.engine.rows import Findings, Row
 from hotdice.errors import HotdiceError
-from hotdice.experiments.files import Claim, Publication
+from hotdice.files.documents import read_model
+from hotdice.files.folders import yaml_files
 from hotdice.store.reading import Queries
-from hotdice.yamlfile import read_model, yaml_files
+from hotdice.store.rows import Findings, Row
+from hotdice.study.files import Claim, Publication
 
 STANDARD_ERRORS = 3
 

@@ -10,8 +10,8 @@ from hotdice.analysis.intervals import share_interval
 from hotdice.analysis.profiles import profile
 from hotdice.analysis.races import game_length, seat_share
 from hotdice.analysis.rankings import EQUAL
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables
+from hotdice.store.rows import Row
 from hotdice.store.schema import BASELINE
 
 MEASURES = (

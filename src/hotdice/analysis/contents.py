@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables
+from hotdice.store.rows import Row
 from hotdice.store.schema import BASELINE
 
 

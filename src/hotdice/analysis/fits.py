@@ -8,9 +8,9 @@ from math import sqrt
 
 import polars as pl
 
-from hotdice.engine.rows import Findings, Row
 from hotdice.store.frames import Tables
 from hotdice.store.reading import Queries
+from hotdice.store.rows import Findings, Row
 
 LEAST_EXPECTED = 10  # neighbouring scores are pooled until this many are expected
 

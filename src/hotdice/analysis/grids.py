@@ -5,8 +5,8 @@ from typing import NamedTuple
 import polars as pl
 
 from hotdice.analysis.rankings import ranking
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables
+from hotdice.store.rows import Row
 
 
 class Grid(NamedTuple):

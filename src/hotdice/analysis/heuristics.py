@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables, first
+from hotdice.store.rows import Row
 
 PERFECT = 1e-9  # a smaller cost is only rounding
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import polars as pl
 
 from hotdice.analysis.contents import rules
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables, first
+from hotdice.store.rows import Row
 from hotdice.store.schema import BASELINE
 
 AIMING, PLAIN = "playing for that score", "playing for the mean"

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables
+from hotdice.store.rows import Row
 
 
 class Advice(NamedTuple):

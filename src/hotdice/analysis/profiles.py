@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables
+from hotdice.store.rows import Row
 
 EVENTS = {
     "comeback": "The winner was once a quarter of the target behind",

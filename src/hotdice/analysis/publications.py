@@ -5,8 +5,8 @@ from typing import NamedTuple
 import polars as pl
 
 from hotdice.analysis.distributions import distribution
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables
+from hotdice.store.rows import Row
 
 REPRODUCED, SAMPLING, CORRECTED = "reproduced", "within sampling error", "corrected"
 LEAST_P = 0.003  # for a table to fit: about three standard errors

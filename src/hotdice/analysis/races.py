@@ -8,8 +8,8 @@ import polars as pl
 from hotdice.analysis.contents import rules
 from hotdice.analysis.distributions import up_to
 from hotdice.analysis.labels import DICE
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables, first
+from hotdice.store.rows import Row
 from hotdice.store.schema import BASELINE
 
 MOST_FULL_MAPS = 4  # With more, each has only every second score, to keep the page light.

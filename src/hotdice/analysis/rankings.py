@@ -11,8 +11,8 @@ from hotdice.analysis.estimates import (
     with_share_interval,
     with_turn_interval,
 )
-from hotdice.engine.rows import Row
 from hotdice.store.frames import Tables, first
+from hotdice.store.rows import Row
 
 EQUAL = 1e-8  # exact values nearer than this are a tie
 MOST_SHOWN = 24

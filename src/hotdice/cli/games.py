@@ -10,9 +10,9 @@ from typer import Argument, Option
 
 from hotdice.analysis.intervals import mean_interval, share_interval
 from hotdice.cli.output import Cores, Json, StudyOption, print_json, print_table, progress_bar
-from hotdice.dice import spell
 from hotdice.engine.results import PointsSolution, Shares
 from hotdice.errors import HotdiceError
+from hotdice.model.dice import spell
 
 GameArgument = Annotated[str, Argument(help="A game's id, or a rule file's path.")]
 Strategies = Annotated[
@@ -194,7 +194,7 @@ def replay(
 
 
 def _number(option: str, text: str) -> int:
-    from hotdice.yamlfile import whole_number
+    from hotdice.files.fields import whole_number
 
     try:
         return whole_number(text)

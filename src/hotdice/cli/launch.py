@@ -15,12 +15,12 @@ from platformdirs import user_cache_path
 from snakemake import cli
 
 from hotdice.cli.narrator import Narrator
-from hotdice.engine.workers import available_cores
 from hotdice.errors import BuildError, HotdiceError
 from hotdice.jobs.forking import fork_server
+from hotdice.native.workers import available_cores
 from hotdice.paths import HOME, cache_folder
 from hotdice.store.layout import layout_for
-from hotdice.study import Study
+from hotdice.study.folder import Study
 from hotdice.workflow.failure import explained
 
 # With any of these options Snakemake builds nothing, and speaks for itself.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 import typer
 
 if TYPE_CHECKING:
-    from hotdice.engine.workers import Progress
+    from hotdice.native.workers import Progress
 
 _json_streams: list[TextIO] = []
 

@@ -28,8 +28,8 @@ def build(
     """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
     gc.set_threshold(200_000)  # Importing Snakemake makes many objects and no garbage.
     atexit.register(gc.freeze)
-    from hotdice.building import SITE_IS_AT
     from hotdice.cli.launch import launch
+    from hotdice.workflow.building import SITE_IS_AT
 
     if quick and full:
         raise HotdiceError("--quick and --full exclude each other. Choose one.")
@@ -44,7 +44,7 @@ def build(
 
 def _names_a_study(word: str) -> bool:
     """And not a target, which can only come after `--`."""
-    from hotdice.study import Study
+    from hotdice.study.folder import Study
 
     return (
         "--" not in sys.argv or word in sys.argv[: sys.argv.index("--")] or Study.is_one(Path(word))
@@ -54,7 +54,7 @@ def _names_a_study(word: str) -> bool:
 def list_all(study: StudyOption = None, json: Json = False) -> None:
     """Show the games and the strategies."""
     from hotdice.strategies.parameters import label
-    from hotdice.study import Study
+    from hotdice.study.folder import Study
 
     found = Study.find(study)
     games = [
@@ -82,7 +82,7 @@ def init(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> No
     """Start a study with a sample game, strategy and experiment."""
     from shlex import quote
 
-    from hotdice.starter import write_starter
+    from hotdice.cli.starter import write_starter
 
     write_starter(folder)
     print(f"Made a study. Next: cd {quote(str(folder))} && hotdice build")
@@ -96,7 +96,7 @@ def check(
     json: Json = False,
 ) -> None:
     """Validate a file, and say what it means."""
-    from hotdice.checking import check_file
+    from hotdice.cli.checking import check_file
 
     kind, meaning = check_file(file, study)
     if json:
@@ -153,14 +153,14 @@ def serve(
 ) -> None:
     """Preview the site on this machine only."""
     import hotdice
-    from hotdice.serving import serve_and_rebuild, serve_site
+    from hotdice.cli.serving import serve_and_rebuild, serve_site
     from hotdice.store.layout import layout_for
 
     if not watch:
         if study or full:
             raise HotdiceError("a study and --full are for --watch. Add it, or leave them out.")
         return serve_site(results / "site", port)
-    from hotdice.study import Study
+    from hotdice.study.folder import Study
 
     quick = results.resolve() == layout_for(quick=True).root.resolve()
     if results.resolve() != layout_for(quick).root.resolve():

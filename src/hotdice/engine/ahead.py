@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hotdice.engine.chance import NEXT_ROLL, Sampler, draw, roll_dice, roll_for, turn_counter
-from hotdice.engine.jit import Ints, inline, subroutine
-from hotdice.engine.native import item, seldom, set_item
+from hotdice.native.jit import Ints, inline, subroutine
+from hotdice.native.memory import item, seldom, set_item
 
 TURNS = 1024
 MAX_MOVES = 1 << 21

@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from hotdice.engine.chance import stream
-from hotdice.engine.jit import Ints, inline
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import BLOCK, Step, Tally
-from hotdice.engine.seat import Seat
-from hotdice.engine.workers import Progress, run_together
+from hotdice.native.jit import Ints, inline
+from hotdice.native.workers import Progress, run_together
+from hotdice.players.policy import Policy
+from hotdice.players.seat import Seat
 
 MAX_PLAYERS = 8
 TRACE_COLUMNS = 8  # game, turn, seat, roll, option, points, banked, score

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hotdice.engine.jit import Ints, inline
-from hotdice.engine.native import item, seldom
+from hotdice.native.jit import Ints, inline
+from hotdice.native.memory import item, seldom
 
 GUIDE_BITS = 12
 Counter = Any  # an unsigned 64-bit number, which wraps around

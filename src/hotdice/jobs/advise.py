@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
-from hotdice.dice import parse_faces, spell
 from hotdice.engine.results import Position
-from hotdice.engine.rows import Findings
 from hotdice.errors import HotdiceError
 from hotdice.jobs.task import Task
+from hotdice.model.dice import parse_faces, spell
+from hotdice.store.rows import Findings
 
 
 def run(task: Task) -> Findings:

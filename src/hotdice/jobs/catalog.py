@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from hotdice.engine.rows import Findings
 from hotdice.errors import BuildError
-from hotdice.experiments.catalog import catalog
-from hotdice.experiments.contents import Contents
-from hotdice.experiments.job import Job
-from hotdice.files import short_hash
-from hotdice.study import Study
+from hotdice.files.hashing import short_hash
+from hotdice.store.rows import Findings
+from hotdice.study.catalog import catalog
+from hotdice.study.contents import Contents
+from hotdice.study.folder import Study
+from hotdice.study.job import Job
 
 
 def run(job: Job, study: Path) -> Findings:

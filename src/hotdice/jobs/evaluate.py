@@ -6,8 +6,8 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from hotdice.engine.rows import Findings, Row
 from hotdice.jobs.task import Task, lineups
+from hotdice.store.rows import Findings, Row
 
 
 def run(task: Task) -> Findings:

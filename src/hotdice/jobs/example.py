@@ -6,12 +6,12 @@ A move that breaks a rule is marked, and the game goes on as it was published.
 from dataclasses import dataclass
 from typing import Any
 
-from hotdice.dice import parse_faces, spell
-from hotdice.engine.rows import Findings, Row
 from hotdice.errors import HotdiceError
-from hotdice.experiments.job import Job
+from hotdice.model.dice import parse_faces, spell
 from hotdice.press.scoring import Scorer
 from hotdice.rules import PressRules, Rules
+from hotdice.store.rows import Findings, Row
+from hotdice.study.job import Job
 
 
 @dataclass

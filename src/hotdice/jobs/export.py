@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hotdice.engine.rows import Findings
 from hotdice.jobs.task import Task
+from hotdice.store.rows import Findings
 from hotdice.web import export_game
 
 

@@ -7,11 +7,11 @@ import polars as pl
 
 from hotdice.analysis.intervals import mean_interval, share_interval
 from hotdice.engine.blocks import Run
-from hotdice.engine.jit import Floats
 from hotdice.engine.results import BLOCK, Tally
-from hotdice.engine.rows import Findings, Row
 from hotdice.jobs.sampling import share
 from hotdice.jobs.task import Task
+from hotdice.native.jit import Floats
+from hotdice.store.rows import Findings, Row
 
 SEED = 0
 COMEBACK = 0.25  # of the target: a winner who was once this far behind has come back

@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from hotdice.engine.cache import stored_in
-from hotdice.engine.rows import Findings
 from hotdice.errors import BuildError
-from hotdice.experiments.job import Job
-from hotdice.files import replacing, source_hash
+from hotdice.files.hashing import source_hash
+from hotdice.files.writing import replacing
 from hotdice.jobs import (
     advise,
     catalog,
@@ -23,8 +21,11 @@ from hotdice.jobs import (
 )
 from hotdice.jobs.solved import SolvedFiles
 from hotdice.jobs.task import Task
+from hotdice.native.cache import stored_in
 from hotdice.store.parquet import typed_frame, write_table
+from hotdice.store.rows import Findings
 from hotdice.strategies.roster import Roster
+from hotdice.study.job import Job
 
 _WITH_AN_ENGINE = {
     "solve": solve.run,

@@ -6,11 +6,11 @@ from dataclasses import asdict
 from itertools import permutations
 from logging.handlers import BufferingHandler
 
-from hotdice.dice import spell
 from hotdice.engine.blocks import Run
-from hotdice.engine.rows import Findings, Row
 from hotdice.jobs.sampling import planned_run, share
 from hotdice.jobs.task import Task, lineups
+from hotdice.model.dice import spell
+from hotdice.store.rows import Findings, Row
 
 SAMPLED_GAMES = 2
 SAMPLED_ROLLS = 300

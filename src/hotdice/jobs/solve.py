@@ -1,7 +1,7 @@
 """Best play for points."""
 
-from hotdice.engine.rows import Findings, ratio
 from hotdice.jobs.task import Task
+from hotdice.store.rows import Findings, ratio
 
 
 def run(task: Task) -> Findings:

@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from time import monotonic
 
-from hotdice.engine.cache import cached
-from hotdice.engine.policy import Policy
 from hotdice.engines import Engine
 from hotdice.errors import HotdiceError
-from hotdice.experiments.job import Job
-from hotdice.experiments.opponents import opponent_for
+from hotdice.files.documents import read_document
+from hotdice.native.cache import cached
+from hotdice.players.policy import Policy
 from hotdice.strategies.binding import bind
 from hotdice.strategies.roster import Roster
-from hotdice.yamlfile import read_document
+from hotdice.study.job import Job
+from hotdice.study.opponents import opponent_for
 
 SLOW_STEPS = 5e10  # a solve above this waits for --full
 _QUIET_SECONDS = 15

@@ -1,8 +1,8 @@
 """Rules of thumb: searched with a quick estimate, then costed exactly."""
 
-from hotdice.engine.policy import Policy
-from hotdice.engine.rows import Findings, Numbers, Row
 from hotdice.jobs.task import Task
+from hotdice.players.policy import Policy
+from hotdice.store.rows import Findings, Numbers, Row
 from hotdice.strategies.binding import bind
 from hotdice.strategies.parameters import label
 from hotdice.strategies.roster import Entry

@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from hotdice.engine.rows import Findings
 from hotdice.jobs.task import Task
+from hotdice.store.rows import Findings
 
 
 def run(task: Task) -> Findings:

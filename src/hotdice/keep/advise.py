@@ -1,12 +1,12 @@
 """Every legal keep of one roll, with its value under best play from then on."""
 
-from hotdice.dice import Faces, splits
 from hotdice.engine.results import Play, Position
 from hotdice.errors import HotdiceError
 from hotdice.keep import points, win
 from hotdice.keep.rounds import board_of, boards
 from hotdice.keep.sweep import Plan
 from hotdice.keep.table import Table
+from hotdice.model.dice import Faces, splits
 
 
 def advise(table: Table, position: Position) -> list[Play]:

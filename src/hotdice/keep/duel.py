@@ -6,15 +6,15 @@ from itertools import permutations
 
 import numpy as np
 
-from hotdice.dice import spell
-from hotdice.engine.jit import Floats
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import Shares
-from hotdice.engine.rows import Findings, Row
 from hotdice.keep import evaluate, points, win
 from hotdice.keep.sweep import best_distributions
 from hotdice.keep.table import Table
 from hotdice.keep.turns import seat_pdfs
+from hotdice.model.dice import spell
+from hotdice.native.jit import Floats
+from hotdice.players.policy import Policy
+from hotdice.store.rows import Findings, Row
 
 
 def describe_length(table: Table, players: int) -> Findings:

@@ -8,8 +8,6 @@ from itertools import permutations
 
 import numpy as np
 
-from hotdice.engine.jit import Floats, Ints, kernel
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import Distribution, Shares
 from hotdice.errors import TooLargeError, amount
 from hotdice.keep.player import NOBODY, blank_hand
@@ -17,6 +15,8 @@ from hotdice.keep.rounds import boards
 from hotdice.keep.table import Table
 from hotdice.keep.turns import exact_pdf, seat_pdfs
 from hotdice.keep.win import MAX_OUTCOMES
+from hotdice.native.jit import Floats, Ints, kernel
+from hotdice.players.policy import Policy
 
 MAX_PLAYERS = 5
 MAX_ROUND_ENDINGS = 50_000_000

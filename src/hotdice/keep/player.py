@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from hotdice.engine.jit import Ints
-from hotdice.engine.policy import Policy
-from hotdice.engine.seat import Seat, context_strides
 from hotdice.keep.table import Table
-from hotdice.views import Hand
+from hotdice.native.jit import Ints
+from hotdice.players.policy import Policy
+from hotdice.players.seat import Seat, context_strides
+from hotdice.players.views import Hand
 
 FIELDS = ("node", "roll_number", "rolls", "to_beat", "tied", "to_come", "board", "game")
 NODE, ROLL, ROLLS, TO_BEAT, TIED, TO_COME, BOARD, GAME = range(len(FIELDS))

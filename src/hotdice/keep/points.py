@@ -10,10 +10,10 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import PointsSolution
 from hotdice.keep.table import Table
-from hotdice.views import Hand
+from hotdice.players.policy import Policy
+from hotdice.players.views import Hand
 
 
 @lru_cache(maxsize=16)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotdice.engine.jit import Ints
+from hotdice.native.jit import Ints
 
 
 class Boards(NamedTuple):

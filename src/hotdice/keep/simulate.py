@@ -25,15 +25,15 @@ from hotdice.engine.chance import (
     roll_dice,
     turn_counter,
 )
-from hotdice.engine.jit import Ints, inline, kernel
-from hotdice.engine.native import item, read_float, seldom, set_item, write_float
 from hotdice.engine.results import Step
-from hotdice.engine.seat import ask, asking, recall
 from hotdice.keep import player as at
 from hotdice.keep.player import NOBODY, Player
 from hotdice.keep.rounds import boards
 from hotdice.keep.sweep import node_after
 from hotdice.keep.table import Menu, Table
+from hotdice.native.jit import Ints, inline, kernel
+from hotdice.native.memory import item, read_float, seldom, set_item, write_float
+from hotdice.players.seat import ask, asking, recall
 
 
 def turn_limit(_table: Table) -> int:

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.dice import spell
-from hotdice.engine.policy import Policy
-from hotdice.engine.rows import Findings, Row, ratio
 from hotdice.keep import points
 from hotdice.keep.evaluate import evaluate_turn
 from hotdice.keep.player import NOBODY, blank_hand, chosen_option
 from hotdice.keep.sweep import plan_turn
 from hotdice.keep.table import Table
+from hotdice.model.dice import spell
+from hotdice.players.policy import Policy
+from hotdice.store.rows import Findings, Row, ratio
 
 MAX_TARGET_ROWS = 50_000
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotdice.engine.jit import Floats, inline, kernel
-from hotdice.engine.native import item
-from hotdice.engine.workers import run_together
 from hotdice.keep.table import Menu, Table
+from hotdice.native.jit import Floats, inline, kernel
+from hotdice.native.memory import item
+from hotdice.native.workers import run_together
 
 EQUAL = 1e-13
 

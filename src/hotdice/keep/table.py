@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotdice.dice import Faces, live_faces, refuse_too_many_keeps, rolls, splits
-from hotdice.engine.cache import ByDigest, cached
-from hotdice.engine.jit import Floats, Ints
 from hotdice.errors import TooLargeError
+from hotdice.model.dice import Faces, live_faces, refuse_too_many_keeps, rolls, splits
+from hotdice.native.cache import ByDigest, cached
+from hotdice.native.jit import Floats, Ints
 from hotdice.rules import KeepRules
 
 MAX_CELLS = 2_000_000

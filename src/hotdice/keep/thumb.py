@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from hotdice.engine.descent import Point, descend
-from hotdice.engine.policy import Policy
-from hotdice.engine.rows import Loss, Numbers, Thumb, listed
 from hotdice.keep import points
 from hotdice.keep.evaluate import evaluate_turn
 from hotdice.keep.table import Table
+from hotdice.players.policy import Policy
+from hotdice.store.rows import Loss, Numbers, Thumb, listed
 
 
 def points_loss(table: Table) -> Callable[[Policy], float]:

@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from hotdice.engine.jit import Floats
-from hotdice.engine.policy import Policy
 from hotdice.keep import win
 from hotdice.keep.player import NOBODY, blank_hand, chosen_option
 from hotdice.keep.rounds import boards
 from hotdice.keep.table import Table
-from hotdice.views import Hand
+from hotdice.native.jit import Floats
+from hotdice.players.policy import Policy
+from hotdice.players.views import Hand
 
 
 def exact_pdf(table: Table, policy: Policy, blank: Hand) -> dict[int, Fraction]:

@@ -10,16 +10,16 @@ from math import comb
 
 import numpy as np
 
-from hotdice.engine.cache import Recent
-from hotdice.engine.jit import Floats, Ints
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import WinSolution
-from hotdice.engine.workers import Progress, available_cores
 from hotdice.errors import EndlessError, TooLargeError, amount
 from hotdice.keep.player import BOARD, TO_COME
 from hotdice.keep.rounds import boards
 from hotdice.keep.sweep import EQUAL, Plan, best_distributions, plan_turn
 from hotdice.keep.table import Table
+from hotdice.native.cache import Recent
+from hotdice.native.jit import Floats, Ints
+from hotdice.native.workers import Progress, available_cores
+from hotdice.players.policy import Policy
 
 MAX_OUTCOMES = 3_000_000
 MAX_STEPS = 2e10

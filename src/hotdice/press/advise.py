@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from hotdice.dice import spell
-from hotdice.engine.jit import Floats
 from hotdice.engine.results import Play, Position
 from hotdice.errors import HotdiceError
+from hotdice.model.dice import spell
+from hotdice.native.jit import Floats
 from hotdice.press import points, win
 from hotdice.press import view as at
 from hotdice.press.scoring import face_mask

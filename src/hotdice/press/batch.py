@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hotdice.engine.jit import Floats, Ints, inline, kernel
-from hotdice.engine.lanes import (
+from hotdice.native.jit import Floats, Ints, inline, kernel
+from hotdice.native.lanes import (
     LANES,
     add_scaled,
     all_greater,
@@ -21,8 +21,8 @@ from hotdice.engine.lanes import (
     repeat,
     store,
 )
-from hotdice.engine.native import item
-from hotdice.engine.workers import run_together
+from hotdice.native.memory import item
+from hotdice.native.workers import run_together
 from hotdice.press.sweep import NOISE
 from hotdice.press.table import Menu, Table
 

@@ -8,10 +8,9 @@ from functools import cache, cached_property
 import numpy as np
 from scipy import sparse
 
-from hotdice.engine.jit import Floats, Ints
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import Shares
-from hotdice.engine.rows import Findings, Row
+from hotdice.native.jit import Floats, Ints
+from hotdice.players.policy import Policy
 from hotdice.press import win
 from hotdice.press.evaluate import banked_shares, endings, evaluate_game, is_quick, shares_by_opener
 from hotdice.press.habits import Follower, Habits, habits, lead_cap
@@ -19,6 +18,7 @@ from hotdice.press.race import Race, final_payoff
 from hotdice.press.respond import best_reply
 from hotdice.press.sweep import rare_points
 from hotdice.press.table import Table
+from hotdice.store.rows import Findings, Row
 
 MAX_TURNS = 20_000
 GRID = 100  # scores on a side of the frontier's map

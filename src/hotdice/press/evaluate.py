@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from hotdice.engine.jit import Floats, Ints, kernel
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import Distribution, Shares
 from hotdice.errors import TooLargeError
+from hotdice.native.jit import Floats, Ints, kernel
+from hotdice.players.policy import Policy
 from hotdice.press import win
 from hotdice.press.habits import RARE_LEAD, TAIL, Habits, habits, lead_cap
 from hotdice.press.race import Race

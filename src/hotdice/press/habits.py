@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.engine.cache import cached
-from hotdice.engine.jit import Floats, Ints, inline, kernel
-from hotdice.engine.policy import Policy
-from hotdice.engine.seat import asking, context_key, context_strides
 from hotdice.errors import TooLargeError, amount
+from hotdice.native.cache import cached
+from hotdice.native.jit import Floats, Ints, inline, kernel
+from hotdice.players.policy import Policy
+from hotdice.players.seat import asking, context_key, context_strides
 from hotdice.press import view as at
 from hotdice.press.player import compiled_answer, seat_players, varying_context
 from hotdice.press.race import Race, refuse_penalties

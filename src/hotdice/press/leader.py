@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from hotdice.engine.jit import Floats, Ints
-from hotdice.engine.policy import Policy
+from hotdice.native.jit import Floats, Ints
+from hotdice.players.policy import Policy
 from hotdice.press import view as at
 from hotdice.press import win
 from hotdice.press.race import Race, final_payoff

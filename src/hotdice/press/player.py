@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.engine.jit import Ints, inline
-from hotdice.engine.native import call, item, read_float, seldom, write_float
-from hotdice.engine.policy import Policy
-from hotdice.engine.seat import Seat, ask, context_strides
+from hotdice.native.jit import Ints, inline
+from hotdice.native.memory import call, item, read_float, seldom, write_float
+from hotdice.players.policy import Policy
+from hotdice.players.seat import Seat, ask, context_strides
 from hotdice.press import view as at
 from hotdice.press.sweep import BANKS
 from hotdice.press.table import Menu, Table

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotdice.engine.cache import cached
-from hotdice.engine.jit import Floats, Ints
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import PointsSolution
+from hotdice.native.cache import cached
+from hotdice.native.jit import Floats, Ints
+from hotdice.players.policy import Policy
 from hotdice.press.foresight import bounds_stay_apart
 from hotdice.press.fraction import exact_mean
 from hotdice.press.sweep import (

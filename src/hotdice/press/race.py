@@ -11,8 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hotdice.engine.jit import Floats, Ints
 from hotdice.errors import InexactError
+from hotdice.native.jit import Floats, Ints
 from hotdice.press.batch import CERTAIN, Turns, best_turns
 from hotdice.press.sweep import rare_points
 from hotdice.press.table import Table

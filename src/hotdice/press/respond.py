@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hotdice.engine.jit import Floats, Ints
-from hotdice.engine.workers import Progress
+from hotdice.native.jit import Floats, Ints
+from hotdice.native.workers import Progress
 from hotdice.press.batch import CERTAIN, best_turns
 from hotdice.press.race import Race
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from hotdice.dice import Faces, splits
+from hotdice.model.dice import Faces, splits
 from hotdice.rules import Combo, PressRules
 
 

@@ -19,10 +19,10 @@ from hotdice.engine.ahead import (
     unpack,
 )
 from hotdice.engine.chance import NEXT_ROLL, Sampler, make_sampler, roll_dice, turn_counter
-from hotdice.engine.jit import Ints, inline, kernel
-from hotdice.engine.native import item, seldom, set_item
 from hotdice.engine.results import Step
-from hotdice.engine.seat import asking, recall
+from hotdice.native.jit import Ints, inline, kernel
+from hotdice.native.memory import item, seldom, set_item
+from hotdice.players.seat import asking, recall
 from hotdice.press import view as at
 from hotdice.press.player import banks, choose, seat_players
 from hotdice.press.sweep import rare_points

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.dice import rolls, spell
-from hotdice.engine.jit import Floats, Ints
-from hotdice.engine.policy import Policy
-from hotdice.engine.rows import Findings, Row, ratio
+from hotdice.model.dice import rolls, spell
+from hotdice.native.jit import Floats, Ints
+from hotdice.players.policy import Policy
 from hotdice.press import points
 from hotdice.press.scoring import mask_faces
 from hotdice.press.sweep import BANKS, MUST_ROLL
 from hotdice.press.table import Menu, Table, owners, scorer
 from hotdice.press.turns import bust_chances, distribution, lone_cap, lone_course
+from hotdice.store.rows import Findings, Row, ratio
 
 STRICT = 1e-9  # in units: a smaller gain is a tie
 CLOSE = 0.05  # of the mean turn: a smaller margin makes a close call

@@ -13,10 +13,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from hotdice.engine.cache import cached
-from hotdice.engine.jit import Floats, inline, kernel
-from hotdice.engine.native import item
 from hotdice.errors import TooLargeError
+from hotdice.native.cache import cached
+from hotdice.native.jit import Floats, inline, kernel
+from hotdice.native.memory import item
 from hotdice.press.table import Menu, Table
 
 NOISE = 1e-14

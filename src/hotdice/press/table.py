@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotdice.dice import Faces, live_faces, refuse_too_many_keeps, rolls
-from hotdice.engine.cache import ByDigest, cached
-from hotdice.engine.jit import Floats, Ints
 from hotdice.errors import HotdiceError, TooLargeError
+from hotdice.model.dice import Faces, live_faces, refuse_too_many_keeps, rolls
+from hotdice.native.cache import ByDigest, cached
+from hotdice.native.jit import Floats, Ints
 from hotdice.press.scoring import Option, Scorer
 from hotdice.rules import PressRules
 

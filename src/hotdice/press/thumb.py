@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 
 from hotdice.engine.descent import Point, descend, rounded
-from hotdice.engine.policy import Policy
-from hotdice.engine.rows import Loss, Numbers, Thumb, listed
+from hotdice.players.policy import Policy
 from hotdice.press import points
 from hotdice.press.evaluate import is_quick
 from hotdice.press.survey import mean_turn
 from hotdice.press.sweep import BANKS
 from hotdice.press.table import Table
 from hotdice.press.turns import lone_cap
+from hotdice.store.rows import Loss, Numbers, Thumb, listed
 
 
 def points_loss(table: Table) -> Callable[[Policy], float]:

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hotdice.engine.jit import Floats, Ints, inline, kernel
-from hotdice.engine.native import item, set_item
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import Distribution
-from hotdice.engine.seat import asking, recall
+from hotdice.native.jit import Floats, Ints, inline, kernel
+from hotdice.native.memory import item, set_item
+from hotdice.players.policy import Policy
+from hotdice.players.seat import asking, recall
 from hotdice.press.player import banks, choose, seat_players, would_bank
 from hotdice.press.sweep import rare_points, refuse_long_turns
 from hotdice.press.table import Menu, Table, Terms

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hotdice.engine.jit import Ints, inline
+from hotdice.native.jit import Ints, inline
+from hotdice.players.views import Turn
 from hotdice.press.table import Terms
-from hotdice.views import Turn
 
 FIELDS = (
     *Turn._fields,

@@ -13,13 +13,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from hotdice.engine.cache import Recent
-from hotdice.engine.jit import Floats, Ints
-from hotdice.engine.lanes import LANES
-from hotdice.engine.policy import Policy
 from hotdice.engine.results import WinSolution
-from hotdice.engine.workers import Progress, available_cores
 from hotdice.errors import EndlessError, TooLargeError, amount
+from hotdice.native.cache import Recent
+from hotdice.native.jit import Floats, Ints
+from hotdice.native.lanes import LANES
+from hotdice.native.workers import Progress, available_cores
+from hotdice.players.policy import Policy
 from hotdice.press import view as at
 from hotdice.press.batch import CERTAIN, best_turns, rolling_values
 from hotdice.press.race import LastTurns, Race, final_payoff, refuse_penalties

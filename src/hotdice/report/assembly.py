@@ -8,14 +8,14 @@ from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZipFile
 
-from hotdice.mentions import files_under
-from hotdice.names import slug
-from hotdice.quarto import JOINER
+from hotdice.files.mentions import files_under
+from hotdice.files.names import slug
 from hotdice.report import vega
 from hotdice.report.exhibits import with_rows
 from hotdice.report.inputs import own_files
 from hotdice.report.outline import Outline
 from hotdice.report.project import copy_file
+from hotdice.report.quarto import JOINER
 from hotdice.report.rendering import LIBRARIES, SEARCH, Job
 from hotdice.report.sources import REPORTS
 from hotdice.rules import json_schema

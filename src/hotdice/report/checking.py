@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from hotdice.errors import HotdiceError
-from hotdice.names import slug
+from hotdice.files.names import slug
 from hotdice.report.exhibits import Exhibits
 from hotdice.report.helpers import analysis_helpers
 from hotdice.report.outline import read_outline

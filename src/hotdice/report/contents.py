@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hotdice.names import slug
+from hotdice.files.names import slug
 from hotdice.report.sources import TEMPLATES, Source
 from hotdice.store.schema import BASELINE
 

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from hotdice import __version__
-from hotdice.files import replacing_folder
+from hotdice.files.writing import replacing_folder
 from hotdice.report import text
 from hotdice.report.exhibits import Exhibits
 from hotdice.report.outline import Outline

@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from hotdice.files import short_hash
-from hotdice.mentions import files_named_in, files_open_to_cells, files_under
+from hotdice.files.hashing import short_hash
+from hotdice.files.mentions import files_named_in, files_open_to_cells, files_under
 from hotdice.paths import PACKAGE
 from hotdice.report.outline import Outline
 from hotdice.report.sources import REPORTS, TEMPLATES, Source, cells_in

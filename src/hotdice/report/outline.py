@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hotdice.experiments.files import Settings
-from hotdice.names import slug
+from hotdice.files.documents import read_model
+from hotdice.files.folders import yaml_file
+from hotdice.files.names import slug
 from hotdice.report.contents import KINDS, Entry, list_pages
 from hotdice.store.reading import Database
 from hotdice.store.schema import BASELINE
-from hotdice.yamlfile import read_model, yaml_file
+from hotdice.study.files import Settings
 
 
 @dataclass(frozen=True)

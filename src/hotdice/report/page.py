@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from hotdice.names import slug
+from hotdice.files.names import slug
 from hotdice.report.exhibits import Exhibits
 from hotdice.store.reading import Queries
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hotdice.files import replacing_folder, restore_folder
+from hotdice.files.writing import replacing_folder, restore_folder
 
 LIST = ".hotdice-files.json"  # in the site: the files that hotdice wrote there
 

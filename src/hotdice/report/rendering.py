@@ -14,11 +14,11 @@ from threading import Event
 from typing import NamedTuple
 
 from hotdice.errors import BuildError, HotdiceError
-from hotdice.files import replacing, replacing_folder
-from hotdice.quarto import QuartoError, run_quarto, tail
+from hotdice.files.writing import replacing, replacing_folder
 from hotdice.report.cells import MADE, OWN_PAGES, cell_failure, kernel_settings
 from hotdice.report.outline import Outline
 from hotdice.report.project import write_project
+from hotdice.report.quarto import QuartoError, run_quarto, tail
 from hotdice.report.sources import REPORTS, TEMPLATES, Source
 from hotdice.report.theme import compiled_theme
 

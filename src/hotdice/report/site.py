@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from hotdice.files import restore_folder
+from hotdice.files.writing import restore_folder
 from hotdice.report.assembly import assemble
 from hotdice.report.filling import fill_pages
 from hotdice.report.inputs import Inputs

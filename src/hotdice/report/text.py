@@ -7,8 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hotdice.engine.rows import listed
-from hotdice.quarto import JOINER
+from hotdice.report.quarto import JOINER
+from hotdice.store.rows import listed
 
 
 def as_markdown(value: object) -> Markup:

@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from hotdice.files import source_hash
+from hotdice.files.hashing import source_hash
 from hotdice.paths import cache_folder
-from hotdice.quarto import VERSION, own_tool
+from hotdice.report.quarto import VERSION, own_tool
 
 # Quarto calls `sass INPUT OUTPUT OPTIONS`.
 _SASS = """#!/bin/sh

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from hotdice.errors import HotdiceError
-from hotdice.files import replacing
+from hotdice.files.writing import replacing
 from hotdice.paths import cache_folder
 
 PRINTED_WIDTH = 560  # pixels

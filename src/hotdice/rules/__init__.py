@@ -1,7 +1,7 @@
 """Rule files: their format, how they are found and read, and their rules in words."""
 
+from hotdice.rules.format import BustStreak, Combo, KeepRules, PressRules, Rules
 from hotdice.rules.loading import Game, game_files, load_game, with_rule
-from hotdice.rules.model import BustStreak, Combo, KeepRules, PressRules, Rules
 from hotdice.rules.schema import json_schema
 from hotdice.rules.words import rules_in_words
 

@@ -6,19 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from hotdice.errors import HotdiceError, suggestion
+from hotdice.files.documents import Document, read_document
+from hotdice.files.fields import FieldError, known_keys
+from hotdice.files.folders import SUFFIXES, yaml_file, yaml_files
+from hotdice.files.messages import Key, shown
 from hotdice.paths import BUILT_IN_STUDY
-from hotdice.rules.model import FAMILIES, Rules
-from hotdice.yamlfile import (
-    SUFFIXES,
-    Document,
-    FieldError,
-    Key,
-    known_keys,
-    read_document,
-    shown,
-    yaml_file,
-    yaml_files,
-)
+from hotdice.rules.format import FAMILIES, Rules
 
 BUILT_IN_GAMES = BUILT_IN_STUDY / "games"
 MAX_ANCESTORS = 50

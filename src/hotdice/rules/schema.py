@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from hotdice.rules.model import FAMILIES
+from hotdice.rules.format import FAMILIES
 
 Schema = dict[str, Any]
 NULL: Schema = {"type": "null"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from hotdice.rules.model import Combo, KeepRules, PressRules, Rules
+from hotdice.rules.format import Combo, KeepRules, PressRules, Rules
 
 NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import polars as pl
 
-from hotdice.engine.rows import Row
 from hotdice.store.parquet import typed_frame
+from hotdice.store.rows import Row
 
 
 class Tables:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import duckdb
 
-from hotdice.engine.rows import Findings, Row
 from hotdice.errors import BuildError
-from hotdice.files import replacing
+from hotdice.files.writing import replacing
 from hotdice.store.parquet import is_readable, read_stamp, typed_frame
 from hotdice.store.reading import Queries
+from hotdice.store.rows import Findings, Row
 from hotdice.store.schema import tables
 
 _TYPES = {"text": "VARCHAR", "int": "BIGINT", "float": "DOUBLE", "bool": "BOOLEAN"}

@@ -6,9 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from hotdice import __version__
-from hotdice.engine.rows import Row
 from hotdice.errors import HotdiceError
-from hotdice.files import replacing
+from hotdice.files.writing import replacing
+from hotdice.store.rows import Row
 from hotdice.store.schema import FORMAT, tables
 
 _TYPES = {"text": pl.String, "int": pl.Int64, "float": pl.Float64, "bool": pl.Boolean}

@@ -12,16 +12,16 @@ from typing import Any, cast
 
 import numpy as np
 
-from hotdice.engine.policy import Compiled, Mind, Policy
 from hotdice.engines import Engine
 from hotdice.errors import HotdiceError
+from hotdice.players.policy import Compiled, Mind, Policy
+from hotdice.players.views import Hand
 from hotdice.strategies import inspection
 from hotdice.strategies.audit import BATCH, Audit, UnsteadyError
 from hotdice.strategies.compiling import UnsupportedError, compile_strategy
 from hotdice.strategies.definition import VIEWS, parameter_names
 from hotdice.strategies.roster import Entry
 from hotdice.strategies.vetting import checked_reach, neighbours_of, undeclared_chance
-from hotdice.views import Hand
 
 DECIDE, RATE = range(2)  # a strategy's functions
 _SLOWER = "The results are the same, but can take many times longer."

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from hotdice.errors import HotdiceError, suggestion
+from hotdice.players.views import Hand, Turn
 from hotdice.strategies.parameters import Value, check_default
-from hotdice.views import Hand, Turn
 
 Family = Literal["press-your-luck", "keep-and-reroll"]
 VIEWS: dict[str, type[Turn] | type[Hand]] = {"press-your-luck": Turn, "keep-and-reroll": Hand}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from hotdice.errors import HotdiceError, suggestion
-from hotdice.yamlfile import decimal_number, whole_number
+from hotdice.files.fields import decimal_number, whole_number
 
 Value = bool | int | float | str | tuple[int, ...]
 Number = TypeVar("Number", bound=float)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hotdice.errors import HotdiceError, suggestion
-from hotdice.mentions import files_named_in, files_under
+from hotdice.files.mentions import files_named_in, files_under
 from hotdice.paths import BUILT_IN_STUDY
 from hotdice.strategies import parameters
 from hotdice.strategies.definition import FAMILIES, Strategy

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotdice.files import spelled
-from hotdice.mentions import files_named_in, files_open_to_cells, files_under, names_in
+from hotdice.files.mentions import files_named_in, files_open_to_cells, files_under, names_in
+from hotdice.files.names import spelled
 from hotdice.paths import HOME, PACKAGE
 from hotdice.store.layout import Layout
 

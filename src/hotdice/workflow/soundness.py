@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from hotdice.files import short_hash
+from hotdice.files.hashing import short_hash
 from hotdice.store.layout import Layout
 from hotdice.store.schema import FORMAT
 

@@ -14,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.engine.policy import Compiled
+from hotdice.players.policy import Compiled
+from hotdice.players.views import Turn
 from hotdice.strategies.compiling.assembly import Assembly, UnsupportedError, machine_code
 from hotdice.strategies.compiling.numbers import BOOL, FLOAT, INT, Number, Numbers, kind_of
 from hotdice.strategies.compiling.translation import Translation
 from hotdice.strategies.definition import Strategy, parameter_names
 from hotdice.strategies.parameters import Value
-from hotdice.views import Turn
 
 __all__ = ["UnsupportedError", "compile_strategy"]
 

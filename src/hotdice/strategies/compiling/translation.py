@@ -8,6 +8,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from hotdice.players.views import Turn
 from hotdice.strategies.compiling import functions
 from hotdice.strategies.compiling.assembly import GIVE_UP, Assembly, UnsupportedError
 from hotdice.strategies.compiling.numbers import INT, Number, literal, settled
@@ -25,7 +26,6 @@ from hotdice.strategies.compiling.values import (
     setting,
 )
 from hotdice.strategies.source import definition_of, outer_value
-from hotdice.views import Turn
 
 MAX_STEPS = 10_000  # of loops in one answer. Ctrl-C can stop Python, but not machine code.
 

@@ -19,11 +19,11 @@ from types import (
 )
 from typing import Any
 
+from hotdice.players.views import Turn
 from hotdice.strategies.compiling.assembly import Assembly, UnsupportedError
 from hotdice.strategies.compiling.numbers import INT, ZERO, Number, Numbers, literal
 from hotdice.strategies.compiling.tables import Table, table_of
 from hotdice.strategies.definition import Strategy
-from hotdice.views import Turn
 
 MAX_ITEMS = 1000
 _PLAIN_LOOK_UPS = [kind.__getattribute__ for kind in (object, tuple, type, SimpleNamespace)]

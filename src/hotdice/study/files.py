@@ -8,8 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, get_args
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from hotdice.errors import HotdiceError
-from hotdice.strategies.parameters import split_spec
-from hotdice.yamlfile import (
+from hotdice.files.fields import (
     Boolean,
     DecimalNumber,
     FieldError,
@@ -19,8 +18,9 @@ from hotdice.yamlfile import (
     WholeNumber,
     decimal_number,
     known_keys,
-    shown,
 )
+from hotdice.files.messages import shown
+from hotdice.strategies.parameters import split_spec
 
 MAX_GRID = 500
 Extra = Literal["pages", "rules-of-thumb", "advisor", "best-responses"]

@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from hotdice.engine.jit import intrinsic
+from hotdice.native.jit import intrinsic
 
 _WORD = ir.IntType(64)
 

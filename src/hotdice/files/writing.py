@@ -1,10 +1,9 @@
 """Writing files so that a reader sees the old one or the new one, never a part."""
 
 import glob
-import hashlib
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
@@ -30,26 +29,6 @@ def remove_partials(path: Path) -> None:
     """What `replacing` left behind when a writer of this file was killed."""
     for leftover in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}{PARTIAL}*"):
         shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink(missing_ok=True)
-
-
-def source_hash(places: Iterable[Path]) -> str:
-    """A short hash of the contents of files and folders, wherever they are installed."""
-    digest = hashlib.sha256()
-    for place in places:
-        for file in sorted(place.rglob("*")) if place.is_dir() else [place]:
-            if file.is_file() and "__pycache__" not in file.parts:
-                digest.update(file.name.encode() + file.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-def spelled(path: Path) -> str:
-    """One spelling for each file, as Snakemake takes another for a new input."""
-    relative = os.path.relpath(path)
-    return os.path.abspath(path) if relative.startswith("..") else relative  # noqa: PTH100
-
-
-def short_hash(*values: object) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:12]
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """Users' names, made safe for paths and addresses."""
 
 import hashlib
+import os
 import re
 import unicodedata
+from pathlib import Path
 
 
 def plain_name(text: str) -> str:
@@ -14,3 +16,9 @@ def slug(text: str) -> str:
     """A name that is safe in paths and addresses, and differs for different texts."""
     plain = plain_name(text)[:60]
     return plain if plain == text else f"{plain}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
+
+
+def spelled(path: Path) -> str:
+    """One spelling for each file, as Snakemake takes another for a new input."""
+    relative = os.path.relpath(path)
+    return os.path.abspath(path) if relative.startswith("..") else relative  # noqa: PTH100

@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from hotdice.yamlfile import (
+from hotdice.files.fields import (
     Boolean,
     FieldError,
     FileModel,

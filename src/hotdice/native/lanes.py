@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
-from hotdice.engine.jit import intrinsic
+from hotdice.native.jit import intrinsic
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from hotdice.engine.chance import stream
-from hotdice.engine.jit import Ints, inline
-from hotdice.engine.native import call, read_int, write_float, write_int
-from hotdice.engine.policy import Policy
+from hotdice.native.jit import Ints, inline
+from hotdice.native.memory import call, read_int, write_float, write_int
+from hotdice.players.policy import Policy
 
 MEMO_BYTES = 1 << 29
 _PROBES = 8

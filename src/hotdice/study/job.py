@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from hotdice.rules import Game
-from hotdice.rules.model import FAMILIES
+from hotdice.rules.format import FAMILIES
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,15 @@ from typing import Any, get_args
 
 from hotdice.engine.results import BLOCK
 from hotdice.errors import HotdiceError, suggestion
-from hotdice.experiments.catalog import catalog
-from hotdice.experiments.contents import Contents, Mode
-from hotdice.experiments.files import Experiment
-from hotdice.experiments.job import Job
-from hotdice.experiments.trials import Trial
-from hotdice.files import short_hash, source_hash, spelled
-from hotdice.names import slug
+from hotdice.files.hashing import short_hash, source_hash
+from hotdice.files.names import slug, spelled
 from hotdice.rules import Game
 from hotdice.strategies.roster import Entry, Roster
+from hotdice.study.catalog import catalog
+from hotdice.study.contents import Contents, Mode
+from hotdice.study.files import Experiment
+from hotdice.study.job import Job
+from hotdice.study.trials import Trial
 
 DEFAULT_GAMES = 100_000
 QUICK_GAMES = 5_000

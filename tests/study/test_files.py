@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from hotdice import HotdiceError
-from hotdice.experiments.plan import QUICK_GAMES, Plan
-from hotdice.study import Study
+from hotdice.study.folder import Study
+from hotdice.study.plan import QUICK_GAMES, Plan
 from tests.workflow.harness import TINY, cli, copy_study, edit, last_words
 
 

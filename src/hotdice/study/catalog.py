@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import ceil, floor
 
-from hotdice.engine.rows import Findings, Row
-from hotdice.experiments.files import Publication, PublishedTable
-from hotdice.experiments.trials import Trial
 from hotdice.rules import Game, rules_in_words
+from hotdice.store.rows import Findings, Row
 from hotdice.strategies.parameters import spelled
+from hotdice.study.files import Publication, PublishedTable
+from hotdice.study.trials import Trial
 
 
 def catalog(

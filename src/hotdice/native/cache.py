@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar, cast
 
-from hotdice.files import replacing, source_hash
+from hotdice.files.hashing import source_hash
+from hotdice.files.writing import replacing
 from hotdice.paths import PACKAGE, cache_folder
 
 T = TypeVar("T")
 
 # A kernel holds code from many files. A folder for each state of the source means that nothing
 # stale is ever read.
-_SOURCES = ("dice.py", "views.py", "rules/model.py", "engine", "press", "keep")
+_SOURCES = ("model", "rules/format.py", "native", "players", "engine", "press", "keep")
 ENGINE_CACHE = cache_folder() / "engines" / source_hash(PACKAGE / name for name in _SOURCES)
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from hotdice.experiments.plan import Plan
 from hotdice.paths import HOME
 from hotdice.store.layout import layout_for
-from hotdice.study import Study
+from hotdice.study.folder import Study
+from hotdice.study.plan import Plan
 from hotdice.workflow.dependencies import JOB_CODE, StudyFiles
 from tests.workflow.harness import TINY, copy_study, edit
 
@@ -96,7 +96,7 @@ def test_the_hash_of_the_jobs_code_covers_all_that_they_import():
 
 
 def test_planning_loads_no_engine():
-    modules = "hotdice.cli.launch, hotdice.experiments.plan, hotdice.report.contents"
+    modules = "hotdice.cli.launch, hotdice.study.plan, hotdice.report.contents"
     program = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numba", "polars", "altair", "duckdb"} & set(loaded)

@@ -17,7 +17,7 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numpy.typing import NDArray
 
-from hotdice.engine.cache import ENGINE_CACHE, read_entry, write_entry
+from hotdice.native.cache import ENGINE_CACHE, read_entry, write_entry
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Floats = NDArray[np.float64]

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from hotdice.engines import Engine
 from hotdice.errors import HotdiceError
-from hotdice.experiments.files import Publication, Settings
-from hotdice.experiments.plan import DEFAULT_GAMES, Plan
-from hotdice.experiments.trials import read_trials
+from hotdice.files.documents import read_document, read_model
 from hotdice.rules import rules_in_words
 from hotdice.strategies.parameters import label
 from hotdice.strategies.roster import load_file
 from hotdice.strategies.vetting import checked_reach, refuse_unknown_fields
-from hotdice.study import PARTS, Study
-from hotdice.yamlfile import read_document, read_model
+from hotdice.study.files import Publication, Settings
+from hotdice.study.folder import PARTS, Study
+from hotdice.study.plan import DEFAULT_GAMES, Plan
+from hotdice.study.trials import read_trials
 
 
 def check_file(file: str, study: Path | None) -> tuple[str, list[str]]:

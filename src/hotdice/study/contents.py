@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 from hotdice.errors import HotdiceError, suggestion
-from hotdice.experiments.files import EXTRAS, Experiment, Grid, Publication, Settings
-from hotdice.experiments.trials import Trial, read_trials
+from hotdice.files.documents import read_document, read_model
+from hotdice.files.folders import yaml_file, yaml_files
 from hotdice.rules import Game
 from hotdice.store.schema import BASELINE
-from hotdice.study import Study
-from hotdice.yamlfile import read_document, read_model, yaml_file, yaml_files
+from hotdice.study.files import EXTRAS, Experiment, Grid, Publication, Settings
+from hotdice.study.folder import Study
+from hotdice.study.trials import Trial, read_trials
 
 Mode = Literal["quick", "default", "full"]
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from hotdice.engine.jit import Floats, Ints
 from hotdice.errors import InexactError
+from hotdice.native.jit import Floats, Ints
 
 Endgame = Literal["own", "sure", "race"]
 

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotdice.dice import parse_faces
 from hotdice.errors import HotdiceError
-from hotdice.experiments.files import Experiment
-from hotdice.experiments.opponents import Obstacle, opponent_for
+from hotdice.files.documents import Document, read_document
+from hotdice.model.dice import parse_faces
 from hotdice.rules import Game, with_rule
 from hotdice.strategies.parameters import convert
 from hotdice.strategies.roster import Entry
-from hotdice.study import Study
-from hotdice.yamlfile import Document, read_document
+from hotdice.study.files import Experiment
+from hotdice.study.folder import Study
+from hotdice.study.opponents import Obstacle, opponent_for
 
 SWEPT_RULES = ("dice", "sides", "target", "min_bank", "opening")
 MAX_LEAGUE = 24

@@ -1,1 +1,0 @@
-"""A study's files, and the jobs that they call for."""

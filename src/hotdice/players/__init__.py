@@ -1,0 +1,1 @@
+"""Strategies as the evaluator and the simulator ask them."""
