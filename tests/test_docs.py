@@ -3,6 +3,7 @@
 import re
 import runpy
 from contextlib import chdir
+from itertools import count
 from urllib.parse import unquote
 
 import pytest
@@ -39,14 +40,13 @@ def run_script(folder, script):
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    """Only the last build runs, less Quarto. The packaging tests follow the tutorial in full."""
-    builds = [words for b in blocks(TUTORIAL) for words in b.commands if words[1] == "build"]
+    """The builds start with the second, and lack Quarto. The packaging tests run them in full."""
+    builds = count()
 
     def hotdice(folder, *words):
         if words[0] != "build":
-            return run_command(folder, *words)
-        builds.pop()
-        if not builds:
+            run_command(folder, *words)
+        elif next(builds):
             succeed([*BUILD, *words[1:]], folder, stand_in_quarto(folder))
 
     return follow_tutorial(tmp_path_factory.mktemp("docs"), hotdice, run_script)

@@ -29,7 +29,8 @@ def test_a_build_counts_its_steps_and_says_where_the_site_is(first_build):
     total = len(steps(finished))
     assert f"[{total}/{total}] render the site" in finished.stderr
     assert {"simulate grid dash steady 1", "win low 2", *SUMMARIES} <= set(steps(finished))
-    assert all(re.match(r" *\d+:\d\d \[|.*: \d+% done", s) for s in finished.stderr.splitlines())
+    progress = re.compile(r" *\d+:\d\d \[|.*: \d+% done|Installing Quarto")
+    assert all(map(progress.match, finished.stderr.splitlines()))
     assert finished.stdout == f"The site is at {folder.resolve() / 'results/site/index.html'}\n"
 
 
