@@ -1,3 +1,4 @@
+import asyncio
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -112,3 +113,16 @@ def test_an_unfinished_or_damaged_install_is_made_again(tmp_path, installs, lost
     run_quarto(["render"], tmp_path)
     assert len(installs) == 2
     assert not (installs[0] / "debris").exists()
+
+
+def test_it_installs_under_an_event_loop_as_in_a_notebook(tmp_path, monkeypatch, empty_cache):
+    async def download(channel, prefix, downloads):
+        for tool in ("quarto", *quarto.TOOLS.values()):
+            write_program(prefix / "bin" / tool, "echo rendered")
+
+    async def cell():
+        return run_quarto(["render"], tmp_path)
+
+    monkeypatch.setattr(quarto, "_solve_and_install", download)
+    with ThreadPoolExecutor() as pool:  # The browser's tests may have a loop in this thread.
+        assert pool.submit(asyncio.run, cell()).result() == "rendered\n"

@@ -54,7 +54,7 @@ class Inputs:
     def frame(self) -> str:
         """What Quarto puts around every page, and the code that drives it."""
         files = [path for path in files_under(REPORTS) if path.parent == REPORTS]
-        files += [PACKAGE / "quarto.py", *files_under(PACKAGE / "report")]
+        files += files_under(PACKAGE / "report")
         files += sorted(self.outline.own.glob("_*.y*ml"))
         linked = {"advisor", "claims"} & self.outline.pages.keys()
         chosen = os.environ.get("HOTDICE_QUARTO")

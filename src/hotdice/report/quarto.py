@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -161,7 +162,8 @@ def _install(prefix: Path) -> None:
     channel = os.environ.get("HOTDICE_CONDA_CHANNEL") or "conda-forge"
     downloads = prefix / "downloads"
     try:
-        asyncio.run(_solve_and_install(channel, prefix, downloads))
+        with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already runs an event loop.
+            thread.submit(asyncio.run, _solve_and_install(channel, prefix, downloads)).result()
     except Exception as error:  # Rattler's errors share no narrower class.
         reason = str(error).strip().partition("\n")[0]
         raise HotdiceError(
