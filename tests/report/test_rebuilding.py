@@ -163,3 +163,13 @@ def test_check_tries_a_page_against_the_results(study):
     assert "line 7: the query failed" in cli(study.folder, "check", "pages/prose.qmd").stderr
     shutil.rmtree(study.folder / "results")
     assert "It was not run" in cli(study.folder, "check", "pages/prose.qmd").stdout
+
+
+def test_a_pages_temporary_tables_are_its_own(study):
+    count = 'Counted << value("SELECT count(*) FROM games") >>.\n'
+    shadow = '<% set _ = sql("CREATE TEMP TABLE games AS FROM range(7)") %>\n'
+    for name, text in {"a": count, "b": shadow + count, "c": count}.items():
+        (study.folder / f"pages/{name}.qmd").write_text(f"---\ntitle: {name}\n---\n{text}")
+    study.build()
+    for name, rows in {"a": 0, "b": 7, "c": 0}.items():
+        assert f"Counted {rows}." in (study.site / f"{name}.html").read_text()

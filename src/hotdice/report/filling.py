@@ -65,7 +65,7 @@ def _fill(outline: Outline, folders: Mapping[str, Path]) -> None:
             source, given, _ = outline.pages[name]
             with replacing_folder(final) as folder:
                 exhibits = Exhibits(name, folder, printed="pdf" in source.suffixes)
-                names = shared | Page(db, exhibits, given).helpers() | dict(given)
+                names = shared | Page(db.apart(), exhibits, given).helpers() | dict(given)
                 names |= {"this": games.get(given.get("game")), "page": name}
                 filled = templates.filled(source, names, more)
                 (folder / f"{name}.qmd").write_text(filled, encoding="utf-8")

@@ -40,6 +40,10 @@ class Queries:
             reason = str(error).split("LINE ")[0].strip()
             raise HotdiceError(f"the query failed: {reason}") from None
 
+    def apart(self) -> "Queries":
+        """The same results, with temporary tables and variables that no one else sees."""
+        return Queries(self.connection.cursor().execute("USE results"))
+
     def _stored(self, table: str) -> pl.DataFrame:
         try:
             return pl.DataFrame(self.connection.table(table))
