@@ -42,6 +42,6 @@ def test_a_cluster_gives_the_same_tables_and_reports_a_failure(slurm, tmp_path):
 
 def test_a_job_that_sbatch_refuses_ends_with_its_message(slurm, tmp_path):
     study = shutil.copytree(TINY, tmp_path / "study")
-    failed = run([*ON_SLURM, "--default-resources", "slurm_extra=--constraint=none"], study, slurm)
+    failed = run([*ON_SLURM, "--default-resources", "constraint=none"], study, slurm)
     assert failed.returncode == 1
     assert "Invalid feature specification" in last_words(failed)

@@ -74,8 +74,9 @@ def steps(finished):
 def last_words(finished):
     """The one message that ends a failure."""
     assert "Traceback" not in finished.stderr
-    assert finished.stderr.count("error: ") == 1, finished.stderr
-    return finished.stderr.partition("error: ")[2]
+    _, *messages = re.split("^error: ", finished.stderr, flags=re.MULTILINE)
+    assert len(messages) == 1, finished.stderr
+    return messages[0]
 
 
 def edit(path, old, new):

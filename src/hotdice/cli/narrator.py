@@ -24,7 +24,7 @@ TITLES = {
 
 
 class Narrator(logging.Filter):
-    """Sees every record first, and lets through only the warnings, once each."""
+    """Sees every record first, and passes on only the warnings, once each."""
 
     def __init__(self, verbose: bool = False) -> None:
         super().__init__()
@@ -81,7 +81,9 @@ class Narrator(logging.Filter):
                 self.errors.append(record.getMessage())
             case _ if record.levelno == logging.WARNING and record.msg not in self._warnings:
                 self._warnings.append(record.msg)
-                return True
+                # Snakemake's handler writes a line's end apart, and a step's line can come between.
+                sys.stderr.write(f"{record.getMessage()}\n")
+                return False
         return self.verbose
 
     def _fail(self, title: str, fields: dict[str, Any]) -> None:
