@@ -19,10 +19,9 @@ from playwright.sync_api import expect
 from hotdice.paths import HOME
 from hotdice.rules import load_game
 
-pytestmark = pytest.mark.xdist_group("site")
-
 STUDY = Path(__file__).with_name("awkward")
 GIVEN = os.environ.get("HOTDICE_SITE")
+pytestmark = [] if GIVEN else pytest.mark.xdist_group("site")  # to build it only once
 awkward_only = pytest.mark.skipif(bool(GIVEN), reason="HOTDICE_SITE names another site")
 ALL_DRAWN = "[...document.querySelectorAll('.chart')].every(chart => chart.dataset.drawn)"
 # A canvas has drawn if some pixel near its middle is not transparent.

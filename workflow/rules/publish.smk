@@ -2,9 +2,10 @@
 # with `update` as up to date. So `load_database` and `render_site` output stamps, and swap their work
 # into place only when it is whole. The rules `database` and `page` make the real files targets.
 
-# Snakemake would warn that those files appeared before their own rules ran.
+# Snakemake would warn that those files appeared before their own rules ran. This filter goes first,
+# since that of `hotdice build` prints the warnings that reach it.
 _EXPECTED = re.compile("Warning: the following output files of rule (database|page) ")
-logger.addFilter(lambda record: not _EXPECTED.match(str(record.msg)))
+logger.filters.insert(0, lambda record: not _EXPECTED.match(str(record.msg)))
 
 
 rule load_database:
