@@ -4,12 +4,15 @@ import json
 from argparse import ArgumentParser
 from pathlib import Path
 
-from hotdice.report.site import build_site
 from hotdice.store.layout import Layout
 from hotdice.workflow.failure import exiting
+from hotdice.workflow.startup import collect_seldom
 
 
 def main() -> None:
+    collect_seldom()
+    from hotdice.report.site import build_site
+
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--study", type=Path, required=True)
     parser.add_argument("--results", type=Path, required=True)

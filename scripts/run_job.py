@@ -8,6 +8,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from hotdice.jobs import forking
+from hotdice.workflow.startup import collect_seldom
 
 
 def prepare() -> None:
@@ -44,7 +45,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a job at once, without a word.
-    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
+    collect_seldom()
     if sys.argv[1:2] == ["--serve"]:
         forking.serve(int(sys.argv[2]), prepare, main)
     else:

@@ -1,7 +1,5 @@
 """Commands that work on a study and its results."""
 
-import atexit
-import gc
 import sys
 from functools import partial
 from pathlib import Path
@@ -11,6 +9,7 @@ from typer import Argument, Context, Option
 
 from hotdice.cli.output import Cores, Json, StudyOption, print_json, print_table
 from hotdice.errors import HotdiceError
+from hotdice.workflow.startup import collect_seldom
 
 ResultsOption = Annotated[Path, Option(help="The folder that a build wrote.")]
 
@@ -26,8 +25,7 @@ def build(
     slurm: Annotated[bool, Option("--slurm", help="Run the jobs on a Slurm cluster.")] = False,
 ) -> None:
     """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
-    gc.set_threshold(200_000)  # Importing Snakemake makes many objects and no garbage.
-    atexit.register(gc.freeze)
+    collect_seldom()
     from hotdice.cli.launch import launch
     from hotdice.workflow.building import SITE_IS_AT
 
