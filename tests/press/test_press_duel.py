@@ -69,4 +69,4 @@ def test_the_frontier_is_where_the_advisor_starts_to_bank():
             for points in range(2, row["bank_from"] + 1)
         ]
         assert actions == ["roll"] * (len(actions) - 1) + ["bank"] * bool(actions)
-    assert any("roll_again_from" in row for row in rows)
+    assert any(row.get("roll_again_from") for row in rows)
