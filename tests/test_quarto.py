@@ -115,7 +115,7 @@ def test_an_unfinished_or_damaged_install_is_made_again(tmp_path, installs, lost
     assert not (installs[0] / "debris").exists()
 
 
-def test_it_installs_under_an_event_loop_as_in_a_notebook(tmp_path, monkeypatch, empty_cache):
+def test_it_installs_under_a_running_event_loop(tmp_path, monkeypatch, empty_cache):
     async def download(channel, prefix, downloads):
         for tool in ("quarto", *quarto.TOOLS.values()):
             write_program(prefix / "bin" / tool, "echo rendered")

@@ -162,7 +162,7 @@ def _install(prefix: Path) -> None:
     channel = os.environ.get("HOTDICE_CONDA_CHANNEL") or "conda-forge"
     downloads = prefix / "downloads"
     try:
-        with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already runs an event loop.
+        with ThreadPoolExecutor(1) as thread:  # The caller's thread may be running an event loop.
             thread.submit(asyncio.run, _solve_and_install(channel, prefix, downloads)).result()
     except Exception as error:  # Rattler's errors share no narrower class.
         reason = str(error).strip().partition("\n")[0]
