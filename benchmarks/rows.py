@@ -24,14 +24,14 @@ from measuring import (
 
 import hotdice
 from hotdice import Turn, strategy
-from hotdice.engine.blocks import Run
-from hotdice.engines import Engine
-from hotdice.keep import points
-from hotdice.keep import table as keep_table
+from hotdice.engine import Engine
 from hotdice.native.cache import ENGINE_CACHE
-from hotdice.press.race import Race
-from hotdice.press.win import solve_afresh
 from hotdice.rules import load_game, with_rule
+from hotdice.rules.keep import compile_keep
+from hotdice.simulator.blocks import Run
+from hotdice.solver.finite import tabulate_finite
+from hotdice.solver.finite_points import best_keeps
+from hotdice.solver.race import solve_afresh
 from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.definition import Strategy
 from hotdice.strategies.roster import Roster
@@ -118,10 +118,10 @@ def openspiel(_scratch: Path) -> Lines:
 
 @row
 def farkle(scratch: Path) -> Lines:
-    race = Race(Engine(load_game("farkle")).table, 2)
+    table = Engine(load_game("farkle")).table
 
     def solve() -> tuple[float, float]:
-        found = solve_afresh(race, cores=2).summary
+        found = solve_afresh(table, 2, cores=2).summary
         return found.win[0], found.error
 
     title = "two-player Farkle, on two cores"
@@ -134,10 +134,10 @@ def icepool(_scratch: Path) -> Lines:
     entry, expected = roster.entry(game.rules.family, "optimal-points"), peers.icepool_threes()
 
     def evaluate(from_rules: bool) -> tuple[float, float]:
-        points.best_keeps.cache_clear()
+        best_keeps.cache_clear()
         engine = Engine(game)
         if from_rules:
-            engine.table = keep_table._compile(game.rules)
+            engine.table = tabulate_finite(compile_keep(game.rules), game.rules.die)
         turn = engine.evaluate_turn(*seat_policies(engine, [entry]))
         if not all(isclose(turn.pdf.get(s, 0), expected.get(s, 0)) for s in turn.pdf | expected):
             raise MismatchError("the distributions differ")
@@ -210,9 +210,9 @@ def exact(_scratch: Path) -> Lines:
 @row
 def three_players(_scratch: Path) -> Lines:
     game = load_game("greed")
-    solve_afresh(Race(Engine(with_rule(game, "target", 3)).table, 3), cores=2)
-    race = Race(Engine(game).table, 3)
-    answer = timed(lambda: (solve_afresh(race, cores=2).summary.win[0], 0))()
+    solve_afresh(Engine(with_rule(game, "target", 3)).table, 3, cores=2)
+    table = Engine(game).table
+    answer = timed(lambda: (solve_afresh(table, 3, cores=2).summary.win[0], 0))()
     yield Line("three-player Greed to 100, on two cores", duration(answer.seconds))
 
 

@@ -12,11 +12,7 @@ from hotdice.workflow.startup import collect_seldom
 
 
 def prepare() -> None:
-    import hotdice.jobs.runner
-    import hotdice.keep.duel
-    import hotdice.keep.simulate
-    import hotdice.press.duel
-    import hotdice.press.simulate  # noqa: F401
+    import hotdice.jobs.runner  # noqa: F401
 
     gc.freeze()  # or the collector would copy every page of memory in each fork
 

@@ -5,9 +5,9 @@ from math import sqrt
 
 from scipy.stats import binomtest
 
-from hotdice.engine.blocks import Run
-from hotdice.engines import Engine
+from hotdice.engine import Engine
 from hotdice.rules import Game, load_game, with_rule
+from hotdice.simulator.blocks import Run
 from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.roster import Roster
 

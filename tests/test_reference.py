@@ -7,10 +7,9 @@ import pytest
 from pytest import approx
 
 import hotdice
-from hotdice.keep.sweep import plan_turn
-from hotdice.press import points
-from hotdice.press.sweep import BANKS
-from hotdice.press.turns import bust_chances
+from hotdice.solver import points
+from hotdice.solver.finite_sweep import plan_turn
+from hotdice.solver.sweep import BANKS
 from tests.support import engine_for
 
 
@@ -46,8 +45,11 @@ def test_threes_needing_four_or_less():
     table = engine_for("threes").table
     plan = plan_turn(table, np.array(table.scores) <= 4)
     roll = table.faces.index((3, 3, 2, 2, 2))
-    assert table.keeps[int(plan.choice[table.menu.first_cell[table.start] + roll])] == (3, 3)
-    assert plan.value[table.node(3, 0)] == approx(427 / 864, abs=1e-14)
+    assert table.turn.move(int(plan.choice[table.nodes.first_cell[table.start] + roll])).keep == (
+        3,
+        3,
+    )
+    assert plan.value[table.node(table.turn.find_state(3), 0)] == approx(427 / 864, abs=1e-14)
 
 
 def test_threes_whole_number_means_score_well_but_not_best():
@@ -65,7 +67,7 @@ def test_threes_whole_number_means_score_well_but_not_best():
     ],
 )
 def test_chances_of_a_combo(game, chances):
-    found = 1 - bust_chances(engine_for(game).table)[::-1]
+    found = 1 - engine_for(game).table.bust_chances[::-1]
     assert found.tolist() == approx([float(Fraction(each)) for each in chances.split()], abs=1e-15)
 
 

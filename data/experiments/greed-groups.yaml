@@ -4,8 +4,9 @@ question: >-
   each seat worth?
 games: greed
 players: [3, 4, 5]
-opponent: duel-the-leader:handicap=0
+opponent: near-best
 strategies:
+  - near-best
   - duel-the-leader: {handicap: [0, 15]}
   - watch-the-scores: {points: 10/35/200, die: 10, lead: 15, more: 15}
   - optimal-points

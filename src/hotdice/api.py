@@ -9,22 +9,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hotdice.engine.blocks import MAX_PLAYERS, Run
-from hotdice.engine.results import (
+from hotdice.advisor import advice
+from hotdice.engine import Engine
+from hotdice.errors import HotdiceError
+from hotdice.model.dice import parse_faces
+from hotdice.model.results import (
+    Advice,
     Distribution,
-    Play,
+    Outlook,
     PointsSolution,
-    Position,
+    Question,
     Shares,
     Step,
     WinSolution,
 )
-from hotdice.engines import Engine
-from hotdice.errors import HotdiceError
-from hotdice.model.dice import parse_faces
 from hotdice.native.workers import Progress, available_cores
 from hotdice.players.policy import Policy
 from hotdice.rules import Game
+from hotdice.simulator.blocks import MAX_PLAYERS, Run
 from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.definition import Strategy
 from hotdice.study.folder import Study
@@ -120,26 +122,40 @@ def replay(
 
 def advise(
     game: Place,
-    roll: str | Sequence[int],
+    roll: str | Sequence[int] | None = None,
     *,
     turn: int = 0,
     hot: str | Sequence[int] = (),
     scores: Sequence[int] | None = None,
     players: int | None = None,
-    busts: int = 0,
+    busts: int | Sequence[int] = 0,
+    opened: Sequence[bool] = (),
+    dice: int | None = None,
     study: Place | None = None,
-) -> list[Play]:
-    """Every legal play, best first; none for a bust. With `scores` or `players`, to win."""
+) -> Advice | Outlook:
+    """Every legal play, best first; none for a bust. With `scores` or `players`, to win.
+
+    Without a roll: what the position is worth with so many `dice` to roll, and where to bank.
+    """
     if players is not None:
         _within("--players", players, 1, 1000)
     given = None if scores is None else tuple(scores)
+    streaks = (
+        tuple(busts) if isinstance(busts, Sequence) and not isinstance(busts, str) else (busts,)
+    )
     _whole("--turn", turn)
-    _whole("--busts", busts)
+    _whole("--busts", *streaks)
     _whole("--scores", *given or ())
+    if dice is not None and roll is not None:
+        raise HotdiceError("--dice is for advice before a roll. Leave out one or the other.")
     engine = Engine(Study.find(study).game(game))
     sides = engine.game.rules.sides
-    faces, hot_faces = parse_faces(roll, sides), parse_faces(hot, sides) if len(hot) else ()
-    return engine.advise(Position(faces, turn, hot_faces, given, players, busts))
+    faces = () if roll is None else parse_faces(roll, sides)
+    hot_faces = parse_faces(hot, sides) if len(hot) else ()
+    question = Question(faces, turn, hot_faces, given, players, streaks, tuple(map(bool, opened)))
+    return (
+        advice.outlook(engine, question, dice) if roll is None else advice.advise(engine, question)
+    )
 
 
 def list_games(study: Place | None = None) -> list[Game]:

@@ -9,6 +9,7 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow, scripts, data and reports; a checkout has them at its top.
 HOME = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
 BUILT_IN_STUDY = HOME / "data"
+NEAR_BEST_LOSSES = BUILT_IN_STUDY / "measured" / "near-best.csv"
 RULES = HOME / "workflow" / "rules" / "hotdice.smk"  # what a study's Snakefile includes
 
 

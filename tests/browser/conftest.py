@@ -5,13 +5,14 @@ import shutil
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from hotdice.engines import Engine
+from hotdice.engine import Engine
 from hotdice.report.assembly import assemble
 from hotdice.report.outline import read_outline
 from hotdice.report.site import make_pages
 from hotdice.store.loading import build_database
 from hotdice.study.folder import Study
-from hotdice.web import PlayableGame, export_game, manifest_script
+from hotdice.web import PlayableGame, manifest_script
+from hotdice.web.export import export_game
 
 
 @pytest.fixture(scope="session")

@@ -7,14 +7,13 @@ from threading import Thread
 from urllib.parse import urlencode
 
 import pytest
+from hotdice.web.press import WINDOW
 from playwright.sync_api import expect
 
 import hotdice
-from hotdice.engines import Engine
+from hotdice.engine import Engine
 from hotdice.model.dice import live_faces
-from hotdice.press.scoring import mask_faces
 from hotdice.study.folder import Study
-from hotdice.web.press import WINDOW
 
 pytestmark = pytest.mark.xdist_group("advisor")
 
@@ -37,6 +36,28 @@ OWN_GAMES = {
         target: 98
         ending: last-turn
         """,
+    "falling": """
+        name: Falling
+        family: press-your-luck
+        dice: 3
+        sides: 4
+        combos:
+          one: {faces: [1], points: 10}
+          pair: {alike: [2], points: {2: 20, 3: 30}, hot: true}
+          run: {faces: [2, 3, 4], points: 40, must_roll: true}
+        bust_penalty: {3: 30}
+        target: 150
+        ending: last-turn
+        """,
+    "streaks": """
+        extends: greed-two-dice
+        bust_streak: {busts: 3, penalty: 4}
+        bust_penalty: {2: 1}
+        opening: 5
+        floor: -6
+        target: 20
+        ending: first-to-target
+        """,
     "debts": """
         name: Debts
         family: keep-and-reroll
@@ -56,6 +77,8 @@ PLAYERS = {
     "ten-thousand": [],
     "threes": [2, 3, 4, 5],
     "strict": [2],
+    "falling": [2],
+    "streaks": [2],
     "debts": [2, 3],
     "handful": [],
     "twenty": [2],
@@ -109,23 +132,28 @@ def throw(rng, rules, dice):
     return sorted(rng.choices(live_faces(rules.face_weights), k=dice))
 
 
-def press_position(rng, table, players):
-    terms = table.terms
-    dice, hot = rng.choice(table.states)
-    position = {"roll": throw(rng, table.rules, dice), "hot": list(mask_faces(hot))}
-    position["turn"] = terms.unit * rng.choice([rng.randrange(8), rng.randrange(60), WINDOW, 1500])
+def press_position(rng, engine, players):
+    race, (dice, hot, _) = engine.table.race, rng.choice(engine.table.states)
+    position = {"roll": throw(rng, engine.game.rules, dice), "hot": list(hot)}
+    position["turn"] = race.unit * rng.choice([rng.randrange(8), rng.randrange(60), WINDOW, 1500])
+    position["busts"] = [rng.randrange(race.streak) for _ in range(players)]
     if players == 1:
-        return position | {"busts": rng.randrange(terms.streak)}
-    own, rival = (rng.choice([0, *rng.choices(range(terms.target), k=4)]) for _ in range(2))
-    if terms.last_turn_ending and rng.random() < 0.3:
-        rival = terms.target + rng.randrange(30)
-    return position | {"scores": [own * terms.unit, rival * terms.unit]}
+        return position
+    lowest = max(race.floor, -10) if engine.table.has_penalties else 0
+    scores = [
+        rng.choice([0, *rng.choices(range(lowest, race.target), k=4)]) for _ in range(players)
+    ]
+    if race.last_turn_ending and rng.random() < 0.3:
+        scores[rng.randrange(1, players)] = race.target + rng.randrange(30)
+    position["opened"] = [rng.randrange(2) * engine.table.has_penalties for _ in scores]
+    return position | {"scores": [score * race.unit for score in scores]}
 
 
-def keep_position(rng, table, players):
-    dice = rng.randint(1, table.rules.dice)
-    position = {"roll": throw(rng, table.rules, dice), "players": players}
-    position["turn"] = table.value_of(throw(rng, table.rules, table.rules.dice - dice))
+def keep_position(rng, engine, players):
+    table, rules = engine.table, engine.game.rules
+    dice = rng.randint(1, rules.dice)
+    position = {"roll": throw(rng, rules, dice), "players": players}
+    position["turn"] = table.value_of(throw(rng, rules, rules.dice - dice))
     # Mostly the better scores, so that ties come up.
     pool = table.scores[: rng.choice([3, 12, None])]
     return position | {"scores": rng.choices(pool, k=rng.randrange(players))}
@@ -137,13 +165,15 @@ def link_to(name, position):
 
 
 @pytest.mark.parametrize(
-    ("name", "players"), [(name, n) for name, counts in PLAYERS.items() for n in (1, *counts)]
+    ("name", "players"),
+    [(name, n) for name, counts in PLAYERS.items() for n in (1, *counts)]
+    + [("greed", 5), ("pig", 4), ("strict", 5), ("falling", 5), ("streaks", 5)],
 )
 def test_advice_equals_the_engines(advisor, sources, name, players):
-    table = Engine(Study.find(None).game(sources[name])).table
-    draw = press_position if table.rules.family == "press-your-luck" else keep_position
+    engine = Engine(Study.find(None).game(sources[name]))
+    draw = press_position if engine.game.rules.family == "press-your-luck" else keep_position
     rng = random.Random(f"{name} {players}")
-    drawn = [draw(rng, table, players) for _ in range(30)]
+    drawn = [draw(rng, engine, players) for _ in range(30)]
     # Neighbours share a sweep, which saves seconds in the largest game.
     positions = {link_to(name, each): each for each in sorted(drawn, key=lambda p: p["turn"])}
     answers = advisor().evaluate(FOLLOW_LINKS, list(positions))
@@ -152,7 +182,8 @@ def test_advice_equals_the_engines(advisor, sources, name, players):
         expected = {(",".join(map(str, play.keep)), play.action): play.value for play in plays}
         shown = {(row["keep"], row["action"]): float(row["value"]) for row in answer["rows"]}
         close = partial(pytest.approx, rel=TOLERANCE, abs=TOLERANCE)
-        assert answer["verdict"].startswith("Best" if plays else "Bust"), link
+        headline = "Bust" if not plays else "Best" if plays.loss is None else "Near-best"
+        assert answer["verdict"].startswith(headline), link
         assert shown == close(expected), link
         assert list(shown.values()) == close(list(expected.values())), link
 

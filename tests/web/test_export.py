@@ -5,10 +5,11 @@ import sys
 
 import pytest
 
-from hotdice.engines import Engine
+from hotdice.engine import Engine
 from hotdice.paths import HOME
 from hotdice.study.folder import Study
-from hotdice.web import PlayableGame, export_game, manifest_script, page_tags, scripts
+from hotdice.web import PlayableGame, manifest_script, page_tags, scripts
+from hotdice.web.export import export_game
 
 
 def exported(name, players, folder):
@@ -26,9 +27,10 @@ def test_an_export_is_the_same_every_time(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "given", "kept"), [("pig", [2, 3], [2]), ("pig", [], []), ("threes", [6, 3], [3])]
+    ("name", "given", "kept"),
+    [("pig", [2], [2, 3, 4, 5]), ("pig", [], []), ("threes", [6, 3], [3])],
 )
-def test_only_player_counts_that_a_browser_can_take_are_exported(tmp_path, name, given, kept):
+def test_the_player_counts_that_a_browser_can_take_are_exported(tmp_path, name, given, kept):
     files = exported(name, given, tmp_path)
     assert data_in(files["game.js"])["players"] == kept
     assert ("win.js" in files) == bool(kept)

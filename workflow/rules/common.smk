@@ -60,7 +60,7 @@ def _tables(job, names):
 
 
 def _win_threads(wildcards):
-    return _MANY_THREADS if _mode == "full" and int(wildcards.players) > 2 else 1
+    return _MANY_THREADS if _mode == "full" and _find("win", wildcards).settings["large"] else 1
 
 
 def _simulate_threads(wildcards):

@@ -35,7 +35,8 @@ rule win:
     output:
         _tables(
             "win.{game}.{players}",
-            "wins unsolved lengths head_starts frontier pots opening_pdf " "deviations",
+            "wins floors unsolved lengths head_starts frontier hot_wins forced_rolls "
+            "pots opening_pdf deviations",
         ),
         _layout.solved("{game}", "{players}"),
     log:
@@ -78,7 +79,7 @@ rule thumb:
 
 
 rule profile:
-    """Game length, comebacks, and skill against luck."""
+    """Game length, comebacks, and skill against luck, and the seats of larger groups."""
     input:
         _distrust,
         rules=ancient(_files("profile", "rules")),
@@ -87,7 +88,7 @@ rule profile:
     output:
         _tables(
             "profile.{game}",
-            "profiles convergence streak_counts",
+            "profiles convergence streak_counts group_seats",
         ),
     log:
         _layout.log("profile.{game}"),

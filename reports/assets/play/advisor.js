@@ -43,7 +43,7 @@
       const opened = await Hotdice.open(Hotdice.games.find((each) => each.id === id));
       if (question !== asked) return;
       game = opened;
-      await edit({ ...freshTurn(), scores: [], players: 1, busts: 0 });
+      await edit({ ...freshTurn(), scores: [], players: 1, busts: [], opened: [] });
     } catch (error) {
       if (game) draw();
       fill(notice, dom.problem(error));
@@ -100,7 +100,10 @@
   const toWin = () => position.players > 1;
   const digits = () => (game.unit >= 10 ? 0 : 2);
   const worth = (value) => (toWin() ? dom.percent(value) : dom.decimal(value, digits()));
-  const measure = () => (toWin() ? "Chance to win" : game.family.words.mean);
+  const loss = () => game.losses?.[position.players]; // where the advice is near-best
+  const chance = () => (loss() === undefined ? "Chance to win" : "Estimated chance");
+  const measure = () => (toWin() ? chance() : game.family.words.mean);
+  const best = () => (loss() === undefined ? "Best" : "Near-best");
 
   function show({ plays, after }) {
     const lastTurn = game.family.isLastTurn(game, position) && " This is the last turn.";
@@ -115,7 +118,7 @@
     }
     fill(
       verdict,
-      el("p.play-headline", {}, "Best: ", dom.phrase(game, position, plays[0])),
+      el("p.play-headline", {}, `${best()}: `, dom.phrase(game, position, plays[0])),
       el("p", {}, `${measure()}: ${worth(after)}.`, lastTurn),
     );
     const rows = plays.map((play, rank) => row(play, Math.abs(after - play.value), rank));
@@ -145,8 +148,13 @@
       el(
         "p.play-muted",
         {},
-        "Tap a play’s button to go on from it. Every figure assumes best play afterwards",
-        toWin() ? " by everybody, and costs are in percentage points. " : ". ",
+        "Tap a play’s button to go on from it. ",
+        loss() === undefined
+          ? `Every figure assumes best play afterwards${toWin() ? " by everybody" : ""}. `
+          : "This advice is near-best, and its chances are estimates. In the games for " +
+              `${position.players} that could be solved, it gave up at most ` +
+              `${dom.decimal(100 * loss(), 2)} percentage points. `,
+        toWin() && "Costs are in percentage points. ",
         game.family.bustCounts(game) > 1 &&
           "A bust is also charged for bringing the penalty nearer. ",
         el("a", { href: link.toPosition(game, position) }, "Link to this position"),
@@ -176,7 +184,7 @@
         button("", `play-${rank}`, () => take(play), named, text),
       ),
       el("td", {}, worth(play.value)),
-      el("td", {}, isBest ? "Best" : toWin() ? dom.chanceCost(cost) : dom.cost(cost, digits())),
+      el("td", {}, isBest ? best() : toWin() ? dom.chanceCost(cost) : dom.cost(cost, digits())),
     );
   }
 
@@ -189,11 +197,12 @@
     );
   }
 
-  function endTurn(points) {
-    const { shares, tied, ...next } = game.family.endTurn(game, position, points);
+  async function endTurn(points) {
+    const { shares, tied, ...next } = await game.family.endTurn(game, position, points);
     if (shares || tied) {
       const news = `${tied ? "A tie" : "The game is over"}: ${next.scores.join(" to ")}. Starting again.`;
-      return goOn({ ...freshTurn(), scores: game.family.startingScores(position.players) }, news);
+      const scores = game.family.startingScores(position.players);
+      return goOn({ ...freshTurn(), scores, busts: [], opened: [] }, news);
     }
     goOn({ ...freshTurn(), ...next }, toWin() ? "Now the next player rolls." : "A new turn.");
   }

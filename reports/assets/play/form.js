@@ -10,9 +10,9 @@ Hotdice.form = (() => {
     const { family } = game;
     const games = Hotdice.games.map((each) => [each.id, each.name]);
     const aims = [[1, "Points"], ...game.players.map((n) => [n, `${n}-player win`])];
-    const aim = (players) => edit({ players, scores: family.startingScores(players) });
+    const aim = (players) =>
+      edit({ players, scores: family.startingScores(players), busts: [], opened: [] });
     const counts = family.diceCounts(game).map((count) => [count, countDice(count)]);
-    const busts = range(family.bustCounts(game)).map((count) => [count, count]);
     return [
       el(
         "div.play-fields",
@@ -20,12 +20,37 @@ Hotdice.form = (() => {
         select("Game", "game", games, game.id, chooseGame),
         select("Aim", "players", aims, position.players, aim),
         position.players > 1 && scoreFields(game, position, edit, type),
-        busts.length > 1 &&
-          select("Busts in a row", "busts", busts, position.busts, (n) => edit({ busts: n })),
+        historyFields(game, position, edit),
         number(game, family.words.turn, "turn", position.turn, (turn) => type({ turn })),
         select("Dice rolled", "dice", counts, position.dice, (dice) => edit({ dice, roll: [] })),
       ),
       hotFaces(game, position, edit),
+    ];
+  }
+
+  /** In playing order. */
+  function names({ players }) {
+    const rivals = range(players - 1, 1).map((n) => (players > 2 ? `Rival ${n}` : "Rival"));
+    return ["Roller", ...rivals];
+  }
+
+  /** What the scores do not show. Near-best advice takes no note of the rivals' busts. */
+  function historyFields(game, position, edit) {
+    const { players } = position;
+    function choose(label, key, choices, at) {
+      const values = range(players).map((each) => position[key][each] ?? 0);
+      const change = (value) => edit({ [key]: values.with(at, value) });
+      return select(label, at ? `${key}-${at}` : key, choices, values[at], change);
+    }
+    const counts = range(game.family.bustCounts(game)).map((count) => [count, count]);
+    const answers = ["If above 0", "Yes"].map((text, value) => [value, text]);
+    const busts = (name, at) =>
+      choose(players > 1 ? `${name}’s busts in a row` : "Busts in a row", "busts", counts, at);
+    return [
+      counts.length > 1 && (players > 2 ? ["Roller"] : names(position)).map(busts),
+      players > 1 &&
+        game.family.asksOpened(game) &&
+        names(position).map((name, at) => choose(`${name} has opened`, "opened", answers, at)),
     ];
   }
 
@@ -36,7 +61,7 @@ Hotdice.form = (() => {
         scores[at] = value;
         type({ scores: [...scores] });
       });
-    if (game.family.cumulative) return ["Roller’s score", "Rival’s score"].map(score);
+    if (game.family.cumulative) return names(position).map((name, at) => score(`${name}’s score`, at));
     const seats = range(position.players).map((seat) => [seat, `Seat ${seat + 1}`]);
     const worst = game.totals[0].at(-1);
     const sit = (seat) => edit({ scores: range(seat).map((at) => scores[at] ?? worst) });
@@ -48,7 +73,7 @@ Hotdice.form = (() => {
 
   function number(game, label, key, value, change) {
     // A phone's numeric keypad may have no minus sign.
-    const signed = game.totals?.flat().some((total) => total < 0);
+    const signed = game.totals?.flat().some((total) => total < 0) ?? (game.falls && key !== "turn");
     const input = el("input", {
       id: `play-${key}`,
       "data-key": key,

@@ -3,7 +3,7 @@
 
 Hotdice.link = (() => {
   const { Problem, liveFaces } = Hotdice;
-  const POSITION = ["game", "roll", "turn", "hot", "scores", "players", "busts"];
+  const POSITION = ["game", "roll", "turn", "hot", "scores", "players", "busts", "opened"];
 
   function fields(known) {
     const found = new URLSearchParams(location.hash.slice(1));
@@ -76,7 +76,8 @@ Hotdice.link = (() => {
       hot: [...new Set(faces(found, "hot", opened))],
       scores: scores.length ? scores : opened.family.startingScores(players),
       players,
-      busts: number(found, "busts", 0),
+      busts: numbers(found, "busts"),
+      opened: numbers(found, "opened"),
     };
     opened.family.checkShape(opened, position);
     return { game: opened, position };
@@ -88,7 +89,8 @@ Hotdice.link = (() => {
     return `#${given.map(([key, value]) => `${key}=${escaped(value)}`).join("&")}`;
   }
 
-  function toPosition(game, { dice, roll, turn, hot, scores, players, busts }) {
+  function toPosition(game, { dice, roll, turn, hot, scores, players, busts, opened }) {
+    const trimmed = (counts) => counts.slice(0, counts.findLastIndex(Boolean) + 1);
     return write({
       game: game.id,
       roll: roll.length === dice && roll,
@@ -96,7 +98,8 @@ Hotdice.link = (() => {
       hot,
       scores,
       players: players !== game.family.playersFor(scores) && players,
-      busts,
+      busts: trimmed(busts),
+      opened: trimmed(opened),
     });
   }
 

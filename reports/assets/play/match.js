@@ -34,10 +34,10 @@ Hotdice.Match = (() => {
     }
 
     #beginRound(mover, news) {
-      this.#beginTurn(mover, this.game.family.startingScores(2), news);
+      this.#beginTurn(mover, { scores: this.game.family.startingScores(2) }, news);
     }
 
-    #beginTurn(mover, scores, news) {
+    #beginTurn(mover, { scores, busts = [], opened = [] }, news) {
       this.mover = mover;
       this.position = {
         dice: this.game.dice,
@@ -46,7 +46,8 @@ Hotdice.Match = (() => {
         hot: [],
         scores,
         players: 2,
-        busts: 0,
+        busts,
+        opened,
       };
       this.turns.push({ mover, rolls: [], news });
       const known = this.game.family.cumulative ? scores : [null, scores[0] ?? null];
@@ -72,21 +73,22 @@ Hotdice.Match = (() => {
       const advice = await this.game.family.advise(this.game, this.position);
       this.pending = { mover: this.mover, position: this.position, ...advice };
       this.turns.at(-1).rolls.push(this.pending);
-      if (!advice.plays.length) this.take(null);
+      if (!advice.plays.length) await this.take(null);
     }
 
     /** One of the pending roll's plays, or null for a bust. */
-    take(play) {
+    async take(play) {
       this.pending.play = play;
       this.pending = null;
       const turn = play && this.position.turn + play.points;
       if (play?.action === "roll") {
         this.position = { ...this.position, turn, dice: play.dice, hot: play.hot, roll: [] };
-      } else this.#endTurn(turn);
+      } else await this.#endTurn(turn);
     }
 
-    #endTurn(points) {
-      const { scores, shares, tied } = this.game.family.endTurn(this.game, this.position, points);
+    async #endTurn(points) {
+      const next = await this.game.family.endTurn(this.game, this.position, points);
+      const { scores, shares, tied } = next;
       if (shares) {
         this.#noteScores(scores);
         this.share = shares[this.mover === YOU ? 0 : 1];
@@ -98,7 +100,7 @@ Hotdice.Match = (() => {
           first,
           `A tie on ${scores[0]}, so you both play again. By lot, ${who} first.`,
         );
-      } else this.#beginTurn(1 - this.mover, scores);
+      } else this.#beginTurn(1 - this.mover, next);
     }
 
     /** Plays until you have something to do. */
@@ -107,7 +109,7 @@ Hotdice.Match = (() => {
         const midTurn = this.turns.at(-1).rolls.length || this.position.roll.length;
         if (this.mover === YOU && !midTurn) return;
         await this.roll();
-        if (this.pending?.mover === OPPONENT) this.take(this.#opponentsPlay(this.pending));
+        if (this.pending?.mover === OPPONENT) await this.take(this.#opponentsPlay(this.pending));
       }
     }
 

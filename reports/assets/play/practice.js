@@ -265,10 +265,7 @@
       .sort((a, b) => b.action.localeCompare(a.action))
       .map((play) => {
         const take = () =>
-          attempt(() => {
-            match.take(play);
-            return match.runOn();
-          });
+          attempt(() => match.take(play).then(() => match.runOn()));
         return button(".play-primary", play.action, take, {}, dom.action(game, position, play));
       });
     return [

@@ -1,35 +1,39 @@
 // Press-your-luck: what plays are worth, and whose turn comes next. Tables count points in units.
-// To win, `scores` is the roller's and the rival's.
+// To win, `scores`, `busts` and `opened` are in playing order, the roller's first.
 "use strict";
 
 Hotdice.families["press-your-luck"] = (() => {
-  const { Problem, faces, letters, range } = Hotdice;
+  const { Problem, faces, letters, range, stakes } = Hotdice;
   const remembered = Hotdice.latest();
 
   const playersFor = (scores) => scores.length || 1;
-  const startingScores = (players) => (players > 1 ? [0, 0] : []);
-  const isLastTurn = (game, { scores }) => scores[1] >= game.shownTarget;
+  const startingScores = (players) => (players > 1 ? range(players).fill(0) : []);
+  const isLastTurn = (game, { scores }) => scores.some((score) => score >= game.shownTarget);
+  /** Whether a score can fail to show that its player has opened. */
+  const asksOpened = (game) => game.falls && game.opening > game.minBank;
   const stateOf = (game, { dice, hot }) =>
     game.states.findIndex(([count, faces]) => count === dice && letters(faces) === letters(hot));
 
   /** What a form could not even show. */
-  function checkShape(game, { hot, scores, players, busts }) {
+  function checkShape(game, { hot, scores, players, busts, opened }) {
     if (scores.length !== startingScores(players).length) {
-      throw new Problem("To win, give two scores, the roller’s first, as in scores=40,55.");
+      throw new Problem("To win, give every score, the roller’s first, as in scores=40,55.");
     }
-    if (busts < 0 || busts >= game.afterBust.length) {
+    if (busts.length > players || busts.some((n) => n < 0 || n >= game.afterBust.length)) {
       throw new Problem(`Busts in a row cannot be ${busts} in this game.`);
     }
+    if (opened.length > players) throw new Problem("“opened” has more values than players.");
     const cold = hot.find((face) => !hotFaces(game).includes(face));
     if (cold) throw new Problem(`Face ${cold} cannot be hot in this game.`);
   }
 
   function check(game, position) {
     const { dice, hot, turn, scores } = position;
-    for (const points of [turn, ...scores]) {
-      if (!(points >= 0 && points <= game.largestTurn * game.unit)) {
+    for (const [at, points] of [turn, ...scores].entries()) {
+      const signed = at > 0 && game.falls;
+      if (!((signed || points >= 0) && points <= game.largestTurn * game.unit)) {
         const most = (game.largestTurn * game.unit).toLocaleString("en");
-        throw new Problem(`Points must be from 0 to ${most}.`);
+        throw new Problem(`Points must be ${signed ? "at most" : "from 0 to"} ${most}.`);
       }
       if (points % game.unit) {
         throw new Problem(`${points} cannot arise: every score is a multiple of ${game.unit}.`);
@@ -39,7 +43,7 @@ Hotdice.families["press-your-luck"] = (() => {
       const withHot = hot.length ? ` with ${hot.join(" and ")} hot` : "";
       throw new Problem(`A roll of ${Hotdice.dom.countDice(dice)}${withHot} cannot arise.`);
     }
-    const over = scores.slice(0, game.lastTurnEnding ? 1 : 2).find((s) => s >= game.shownTarget);
+    const over = scores.slice(0, game.lastTurnEnding ? 1 : Infinity).find((s) => s >= game.shownTarget);
     if (over) {
       throw new Problem(`A player on ${over} has reached the target, so the roller has no turn.`);
     }
@@ -49,52 +53,19 @@ Hotdice.families["press-your-luck"] = (() => {
     return Hotdice.sorted(new Set(game.states.flatMap(([, hot]) => hot)));
   }
 
-  /** What each way to end the turn pays, and `cap`: how far the turn must be followed. */
-  async function pointsStakes(game, { busts }, width) {
-    const { menu, margin } = await game.file("points");
-    return {
-      menu,
-      floor: game.minBank,
-      cap: Math.max(width, game.minBank) + margin,
-      bank: (turn) => turn * game.unit,
-      bust: game.penalty.map((penalty) => (game.afterBust[busts] - penalty) * game.unit),
-    };
-  }
-
-  async function winStakes(game, position, width) {
-    const [own, rival] = position.scores.map((score) => score / game.unit);
-    const { menu, ceiling, forcedMargin, chase } = await game.file("win");
-    const floor = own ? game.minBank : game.opening;
-    const stakes = (bank, reach) => ({
-      menu,
-      floor,
-      cap: Math.max(reach, width + forcedMargin, floor),
-      bank,
-      bust: game.states.map(() => bank(0)),
-    });
-    if (isLastTurn(game, position)) {
-      return stakes(
-        (turn) => (Math.sign(own + turn - rival) + 1) / 2,
-        rival - own + forcedMargin + 2,
-      );
-    }
-    const short = await game.lookUp("banks", String(rival));
-    const caught = (score) => chase[rival ? 0 : 1]?.[score - rival] ?? 0;
-    return stakes((turn) => short[own + turn] ?? 1 - caught(own + turn), ceiling - own);
-  }
-
   /** The worth of banking, rolling and busting, for turn points up to one roll from here. */
   async function plan(game, position) {
-    const { turn, scores, players, busts } = position;
+    const { turn, scores, players, busts, opened } = position;
     const start = Math.floor(turn / game.unit / game.window) * game.window;
     const width = start + game.window + game.largestRoll;
-    const stakes = await (players > 1 ? winStakes : pointsStakes)(game, position, width);
-    const banked = (units) => (units < stakes.floor ? -Infinity : stakes.bank(units));
-    const rolled = await remembered([game.id, scores, busts, start], () => {
-      const bank = range(stakes.cap + game.largestRoll - start, start).map(banked);
-      return Hotdice.sweep(stakes.menu, bank, stakes.bust, stakes.cap - start);
+    const pays = await (players > 1 ? stakes.toWin : stakes.forPoints)(game, position, width);
+    const banked = (units) => (units < pays.least ? -Infinity : pays.bank(units));
+    const rolled = await remembered([game.id, scores, busts, opened, start], () => {
+      const bank = range(pays.cap + game.largestRoll - start, start).map(banked);
+      return Hotdice.sweep(pays.turn, bank, pays.bust, pays.cap - start);
     });
-    return { banked, rolled: (units, state) => rolled(units - start, state), bust: stakes.bust };
+    const bust = pays.turn.kind.map((kind) => pays.bust[kind]);
+    return { banked, rolled: (units, state) => rolled(units - start, state), bust };
   }
 
   /** Every legal play, best first, and the position's worth before the roll and after it. */
@@ -131,16 +102,28 @@ Hotdice.families["press-your-luck"] = (() => {
    * After a bank of `points`, or a bust if that is null: the next turn's fields, or the `shares`
    * of the win if the game is over. `scores` is then in the order of the turn just ended.
    */
-  function endTurn(game, position, points) {
+  async function endTurn(game, position, points) {
     if (position.players === 1) {
-      return { busts: points === null ? (position.busts + 1) % game.afterBust.length : 0 };
+      const busts = points === null ? (position.busts[0] ?? 0) + 1 : 0;
+      return { busts: [busts % game.afterBust.length] };
     }
-    const [own, rival] = [position.scores[0] + points, position.scores[1]];
-    if (isLastTurn(game, position) || (own >= game.shownTarget && !game.lastTurnEnding)) {
-      const share = (Math.sign(own - rival) + 1) / 2;
-      return { scores: [own, rival], shares: [share, 1 - share] };
+    const [before, ...rivals] = stakes.standings(game, position);
+    const own =
+      points === null
+        ? await stakes.afterBust(game, before, stateOf(game, position))
+        : [before[0] + points / game.unit, 0, 1];
+    // Whoever reached the target first has no more turns, and the game stops there.
+    if ((game.lastTurnEnding ? rivals[0] : own)[0] >= game.target) {
+      const scores = [own, ...rivals].map(([score]) => score * game.unit);
+      const leads = scores.map((score) => score === Math.max(...scores));
+      return { scores, shares: leads.map((lead) => lead / leads.filter(Boolean).length) };
     }
-    return { scores: [rival, own] };
+    const next = [...rivals, own];
+    return {
+      scores: next.map(([score]) => score * game.unit),
+      busts: next.map(([, busts]) => busts),
+      opened: next.map(([score, , opened]) => Number(asksOpened(game) && score <= 0 && opened)),
+    };
   }
 
   const simple = {
@@ -167,6 +150,7 @@ Hotdice.families["press-your-luck"] = (() => {
     startingScores,
     hotFaces,
     isLastTurn,
+    asksOpened,
     checkShape,
     check,
     advise,

@@ -1,52 +1,83 @@
-// One press-your-luck turn, solved backwards. With t points and about to roll in state s,
+// One turn of a race, solved backwards. With t points and about to roll in state s,
 //
-//     rolled(t, s) = P(bust) bust(s) + Σ P(roll) max over options (p, s') of kept(t + p, s')
-//     kept(t, s)   = max(bank(t), rolled(t, s)), or rolled(t, s) alone after a `must_roll` keep
+//     rolled(t, s) = P(bust) bust(s) + Σ P(roll) max over moves (p, s') of kept(t + p, s')
+//     kept(t, s)   = max(bank(t), rolled(t, s)), or rolled(t, s) alone where it must roll
+//
+// The tables are those of `solver/grouping.py`.
 "use strict";
 
 Hotdice.sweep = (() => {
   const BUSY_MS = 30; // the longest that the page goes without answering a tap
+  const DIP = 1e-12; // A smaller fall in the payoffs is only rounding.
+  const typedCopies = new WeakMap();
 
-  /** `bank` is by turn points. From `cap` up, rolling counts as a bust. Gives rolled(t, s). */
-  async function sweep(listed, bank, bust, cap) {
-    const menu = {
-      ...listed,
-      weight: Float64Array.from(listed.weight),
-      options: Int32Array.from(listed.options),
-      step: Int32Array.from(listed.step),
-    };
-    const [states, worstBust] = [bust.length, bust.reduce((a, b) => Math.min(a, b))];
-    const plan = new Float64Array(2 * states * bank.length); // [t, state, may bank]
-    let rested = performance.now();
+  function typed(groups) {
+    if (!typedCopies.has(groups)) {
+      const copy = ([name, numbers]) => {
+        const kind = name === "weight" || name === "times" ? Float64Array : Int32Array;
+        return [name, kind.from(numbers)];
+      };
+      typedCopies.set(groups, Object.fromEntries(Object.entries(groups).map(copy)));
+    }
+    return typedCopies.get(groups);
+  }
+
+  /**
+   * `bank` is by turn points, and `bust` by kind. From `cap` up, the turn is banked as soon as the
+   * rules allow. Gives rolled(t, s) below that.
+   */
+  async function sweep(turn, bank, bust, cap) {
+    const { cells, forced, escape } = turn;
+    const plan = new Float64Array(cells * bank.length);
+    const rolled = new Float64Array(forced.length * bank.length);
+    let [groups, lowest, rested] = [turn.pruned, Infinity, performance.now()];
     for (let t = bank.length - 1; t >= 0; t--) {
-      const row = 2 * states * t;
-      if (t >= cap) plan.fill(worstBust, row, row + 2 * states);
-      else solveRow(menu, plan, row, bust);
-      for (let at = row; at < row + 2 * states; at += 2) plan[at + 1] = Math.max(plan[at], bank[t]);
+      const row = rolled.subarray(forced.length * t, forced.length * (t + 1));
+      if (t < cap) solveRow(turn, typed(groups), plan, cells * t, bust, row);
+      else row.set(escape.map((chances) => mean(chances, [...bust, bank[t]])));
+      for (let state = 0; state < row.length; state++) {
+        plan[cells * t + state] = t < cap ? Math.max(row[state], bank[t]) : bank[t];
+        if (forced[state]) plan[cells * t + forced[state]] = row[state];
+      }
+      // Below a dip in the payoffs, fewer points may be better, so every move counts.
+      if (bank[t] > lowest + DIP) groups = turn.merged;
+      lowest = Math.min(lowest, bank[t]);
       if (performance.now() - rested > BUSY_MS) {
         await new Promise((resume) => setTimeout(resume));
         rested = performance.now();
       }
     }
-    return (t, state) => plan[2 * (states * t + state)];
+    return (t, state) => rolled[forced.length * t + state];
   }
 
-  /** An option's `step` is how far on in the plan it leads. */
-  function solveRow({ rolls, weight, options, step, total, bust: busts }, plan, row, bust) {
-    let roll = 0;
-    let option = 0;
-    for (let state = 0; state < bust.length; state++) {
-      let sum = busts[state] * bust[state];
-      for (const lastRoll = roll + rolls[state]; roll < lastRoll; roll++) {
+  const mean = (chances, worths) => chances.reduce((sum, p, at) => sum + p * worths[at], 0);
+
+  function solveRow(turn, groups, plan, first, bust, row) {
+    const { uses, group, times } = groups;
+    const worth = solveGroups(groups, plan, first);
+    let use = 0;
+    for (let state = 0; state < row.length; state++) {
+      let sum = turn.bust[state] * bust[turn.kind[state]];
+      for (const end = use + uses[state]; use < end; use++) sum += times[use] * worth[group[use]];
+      row[state] = sum / turn.total[state];
+    }
+  }
+
+  /** A move's `step` is how far on in the plan it leads. */
+  function solveGroups({ rolls, weight, moves, step }, plan, first) {
+    const worth = new Float64Array(rolls.length);
+    let [roll, move] = [0, 0];
+    for (let group = 0; group < rolls.length; group++) {
+      for (const lastRoll = roll + rolls[group]; roll < lastRoll; roll++) {
         let best = -Infinity;
-        for (const lastOption = option + options[roll]; option < lastOption; option++) {
-          const value = plan[row + step[option]];
+        for (const lastMove = move + moves[roll]; move < lastMove; move++) {
+          const value = plan[first + step[move]];
           if (value > best) best = value;
         }
-        sum += weight[roll] * best;
+        worth[group] += weight[roll] * best;
       }
-      plan[row + 2 * state] = sum / total[state];
     }
+    return worth;
   }
 
   return sweep;

@@ -1,6 +1,7 @@
 """Best play to win a press-your-luck game."""
 
 from collections import defaultdict
+from math import log10
 from typing import NamedTuple
 
 import polars as pl
@@ -60,6 +61,17 @@ class GameLength(NamedTuple):
 def seat_share(tables: Tables, game: str, players: int, seat: int) -> Row | None:
     """Under best play, if the game is solved for so many."""
     return tables.row("wins", game=game, players=players, seat=seat)
+
+
+def solvers_floor(tables: Tables, game: str) -> int | None:
+    """The lowest score solved for two, where the rules allow lower ones."""
+    found = tables.row("floors", game=game, players=2)
+    return found["floor"] if found else None
+
+
+def good_digits(error: float) -> int:
+    """The decimals that a figure with this error deserves."""
+    return max(1, min(9, int(-log10(max(error, 1e-15)))))
 
 
 def share_for_points(tables: Tables, game: str) -> float | None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hotdice.engines import Engine
+from hotdice.engine import Engine
 from hotdice.errors import HotdiceError
 from hotdice.files.documents import read_document, read_model
 from hotdice.rules import rules_in_words
@@ -37,8 +37,10 @@ def check_file(file: str, study: Path | None) -> tuple[str, list[str]]:
         return "experiment", _experiment(path, study)
     engine = Engine(Study.find(study).game(file))
     engine.solve_points()  # A turn that is too long to follow shows only here.
-    obstacle = engine.obstacle(2)
-    remark = [f"Two players cannot be solved exactly: {obstacle}"] if obstacle else []
+    unsolvable_reason = engine.unsolvable_reason(2)
+    remark = (
+        [f"Two players cannot be solved exactly: {unsolvable_reason}"] if unsolvable_reason else []
+    )
     return "rule file", [*rules_in_words(engine.game.rules), *remark]
 
 
@@ -56,7 +58,7 @@ def _experiment(path: Path, folder: Path | None) -> list[str]:
     plan, meaning = Plan(study), []
     for trial in read_trials(study, path):
         for count in plan.players(trial):
-            trial.check_opponent(count, Engine(trial.game).obstacle)
+            trial.check_opponent(count, Engine(trial.game).unsolvable_reason)
         labels = [entry.label for group in trial.groups for entry in group]
         listed = [*labels[:6], f"{len(labels) - 6} more"] if len(labels) > 7 else labels
         jobs, given = plan.trial_jobs(trial, []), trial.experiment

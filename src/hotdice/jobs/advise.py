@@ -2,10 +2,11 @@
 
 from dataclasses import asdict
 
-from hotdice.engine.results import Position
+from hotdice.advisor.advice import advise
 from hotdice.errors import HotdiceError
 from hotdice.jobs.task import Task
 from hotdice.model.dice import parse_faces, spell
+from hotdice.model.results import Question
 from hotdice.store.rows import Findings
 
 
@@ -15,8 +16,8 @@ def run(task: Task) -> Findings:
         scores, hot = tuple(given["scores"] or ()), tuple(given["hot"])
         try:
             roll = parse_faces(given["roll"], task.job.game.rules.sides)
-            position = Position(**given | {"roll": roll, "hot": hot, "scores": scores or None})
-            plays = task.engine.advise(position)
+            read = {"roll": roll, "hot": hot, "scores": scores or None, "busts": (given["busts"],)}
+            plays = advise(task.engine, Question(**given | read))
         except HotdiceError as error:
             raise HotdiceError(
                 f"experiment {task.job.experiment}: position {place}: {error}"

@@ -4,20 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from typing import Any
 
 from hotdice.jobs.task import Task, lineups
 from hotdice.store.rows import Findings, Row
+from hotdice.surveys.survey import Duel
 
 
 def run(task: Task) -> Findings:
     found: Findings = defaultdict(list)
     strategies, league = task.job.strategies, task.job.settings["league"]
-    new_duel = task.engine.part("duel").Duel
-    duel = new_duel(task.engine.table)
+    duel = task.survey.duel()
     for done, strategy in enumerate(strategies, 1):
         if not league:  # A duel holds on to each strategy's turns, which only a league needs again.
-            duel = new_duel(task.engine.table)
+            duel = task.survey.duel()
         for players, opponent in task.opponents.items():
             if task.is_exact([strategy] + [opponent] * (players - 1)):
                 part = (
@@ -32,13 +31,10 @@ def run(task: Task) -> Findings:
 
 
 def _turn(task: Task, strategy: str) -> Findings:
-    found: Findings = task.engine.part("survey").describe_turn(
-        task.engine.table, *task.seated([strategy])
-    )
-    return found
+    return task.survey.describe_turn(*task.seated([strategy]))
 
 
-def _matches(task: Task, duel: Any, strategy: str, players: int) -> Findings:
+def _matches(task: Task, duel: Duel, strategy: str, players: int) -> Findings:
     opponent = task.opponents[players]
     shares = cache(lambda labels: duel.shares(task.seated(labels)))
     found: Findings = {
@@ -55,7 +51,7 @@ def _matches(task: Task, duel: Any, strategy: str, players: int) -> Findings:
     return found
 
 
-def _league(task: Task, duel: Any) -> Iterator[Row]:
+def _league(task: Task, duel: Duel) -> Iterator[Row]:
     for first, second in product(task.job.strategies, repeat=2):
         if task.is_exact([first, second]):
             win = duel.shares(task.seated([first, second])).win

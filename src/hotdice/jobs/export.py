@@ -5,11 +5,13 @@ from tempfile import TemporaryDirectory
 
 from hotdice.jobs.task import Task
 from hotdice.store.rows import Findings
-from hotdice.web import export_game
+from hotdice.web.export import export_game
 
 
 def run(task: Task) -> Findings:
-    solved = [players for players in task.job.settings["counts"] if not task.obstacle(players)]
+    solved = [
+        players for players in task.job.settings["counts"] if not task.unsolvable_reason(players)
+    ]
     with TemporaryDirectory() as folder:
         export_game(task.engine, solved, Path(folder))
         task.files.update({path.name: path.read_bytes() for path in Path(folder).iterdir()})

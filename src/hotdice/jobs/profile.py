@@ -1,17 +1,21 @@
 """What a game feels like to play, from whole simulated games, and what never banking shows."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from hotdice.analysis.intervals import mean_interval, share_interval
-from hotdice.engine.blocks import Run
-from hotdice.engine.results import BLOCK, Tally
 from hotdice.jobs.sampling import share
 from hotdice.jobs.task import Task
+from hotdice.model.results import BLOCK, Tally
 from hotdice.native.jit import Floats
+from hotdice.simulator.blocks import Run
+from hotdice.solver.transitions import Table
 from hotdice.store.rows import Findings, Row
+from hotdice.surveys.groups import seat_shares
 
 SEED = 0
 COMEBACK = 0.25  # of the target: a winner who was once this far behind has come back
@@ -26,7 +30,7 @@ class Sample(NamedTuple):
 
 
 def run(task: Task) -> Findings:
-    best = "optimal-points" if task.obstacle(2) else "optimal-win"
+    best = "optimal-points" if task.unsolvable_reason(2) else "optimal-win"
     n, rules = task.job.settings["n"], task.job.game.rules
     run, limit = Run(task.job.game_id, task.seated([best, best]), n, SEED), task.engine.turn_limit()
     tally = task.engine.simulate(run)
@@ -42,12 +46,21 @@ def run(task: Task) -> Findings:
     if target := getattr(rules, "target", None):
         measures |= _swings(_trace(task, run, games), target)
         found = _never_banking(task, min(BLOCK, 3 * n))
+        found["group_seats"] = [] if task.unsolvable_reason(2) else list(_group_seats(task))
     found["profiles"] = [
         {"strategy": best, "measure": name, "unfinished": unfinished, "turn_limit": limit}
         | _estimate(name, values)
         for name, (values, unfinished) in measures.items()
     ]
     return found
+
+
+def _group_seats(task: Task) -> Iterator[Row]:
+    table, given = task.engine.table, task.job.settings
+    assert isinstance(table, Table)
+    for players in given["groups"]:
+        run = Run(task.job.game_id, task.seated(["near-best"] * players), given["group_n"], SEED)
+        yield from seat_shares(table, run, partial(task.engine.simulate, cores=task.cores))
 
 
 def _estimate(measure: str, values: Floats) -> Row:
@@ -60,7 +73,8 @@ def _estimate(measure: str, values: Floats) -> Row:
 
 def _trace(task: Task, run: Run, games: int) -> pl.DataFrame:
     simulator = task.engine.simulator(run)
-    columns = ["game", "turn", "seat", "roll", "option", "points", "banked", "score"]
+    simulator.rolled = False
+    columns = ["game", "turn", "seat", "roll", "move", "points", "banked", "score"]
     rolls = pl.DataFrame(simulator.trace(0, games), columns, orient="row")
     return rolls.with_columns(pl.col("points", "score") * simulator.unit)
 
@@ -110,11 +124,11 @@ def _swings(rolls: pl.DataFrame, target: int) -> dict[str, Sample]:
 
 def _never_banking(task: Task, n: int) -> Findings:
     rolls = _trace(task, Run(task.job.game_id, task.seated(["never-bank"]), n, SEED), n)
-    dice = pl.Series([len(faces) for faces in task.engine.table.faces]).gather(rolls["roll"])
+    dice = pl.Series([len(faces) for faces in task.engine.model.turn.faces]).gather(rolls["roll"])
     counts = (
         rolls.with_columns(dice=dice, roll=pl.int_range(1, pl.len() + 1).over("game"))
         .group_by("roll", "dice")
-        .agg(rolls=pl.len(), busts=(pl.col("option") < 0).sum())
+        .agg(rolls=pl.len(), busts=(pl.col("move") < 0).sum())
     )
     so_far = pl.int_range(1, n + 1)
     running = (

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import ceil
 
 from hotdice.analysis.intervals import Z95
-from hotdice.engine.blocks import Run
 from hotdice.errors import HotdiceError
 from hotdice.jobs.task import Task
+from hotdice.simulator.blocks import Run
 
 PILOT = 20_000
 MAX_GAMES = 10**13

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from itertools import permutations
 from logging.handlers import BufferingHandler
 
-from hotdice.engine.blocks import Run
 from hotdice.jobs.sampling import planned_run, share
 from hotdice.jobs.task import Task, lineups
 from hotdice.model.dice import spell
+from hotdice.simulator.blocks import Run
 from hotdice.store.rows import Findings, Row
 
 SAMPLED_GAMES = 2

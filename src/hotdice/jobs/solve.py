@@ -5,11 +5,10 @@ from hotdice.store.rows import Findings, ratio
 
 
 def run(task: Task) -> Findings:
-    engine = task.engine
-    best = engine.solve_points()
+    best = task.engine.solve_points()
     found = {
         "solutions": [{"mean": best.mean, "fraction": ratio(best.fraction), "error": best.error}]
     }
     if task.job.settings["whole"]:
-        found |= engine.part("survey").describe_game(engine.table)
+        found |= task.survey.describe_game()
     return found

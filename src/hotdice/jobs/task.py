@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from time import monotonic
 
-from hotdice.engines import Engine
+from hotdice.engine import Engine
 from hotdice.errors import HotdiceError
 from hotdice.files.documents import read_document
 from hotdice.native.cache import cached
@@ -16,6 +16,7 @@ from hotdice.strategies.binding import bind
 from hotdice.strategies.roster import Roster
 from hotdice.study.job import Job
 from hotdice.study.opponents import opponent_for
+from hotdice.surveys.survey import Survey, survey
 
 SLOW_STEPS = 5e10  # a solve above this waits for --full
 _QUIET_SECONDS = 15
@@ -34,16 +35,23 @@ class Task:
     def engine(self) -> Engine:
         return Engine(self.job.game)
 
-    def obstacle(self, players: int) -> str | None:
+    @cached_property
+    def survey(self) -> Survey:
+        return survey(self.engine)
+
+    def unsolvable_reason(self, players: int) -> str | None:
         """Why this build does not solve the game for so many. `win` stores it for the others."""
 
         def find() -> str | None:
-            reason, may_wait = self.engine.obstacle(players), self.job.settings.get("may_wait")
+            reason, may_wait = (
+                self.engine.unsolvable_reason(players),
+                self.job.settings.get("may_wait"),
+            )
             if not reason and may_wait and self.engine.win_steps(players) > SLOW_STEPS:
                 return "this solve takes minutes, so only `hotdice build --full` runs it."
             return reason
 
-        return cached(f"{self.job.game.rules.digest}.obstacle.{players}", find)
+        return cached(f"{self.job.game.rules.digest}.unsolvable_reason.{players}", find)
 
     @cached_property
     def opponents(self) -> dict[int, str]:
@@ -51,7 +59,9 @@ class Task:
         job, given = self.job, self.job.settings["opponent"]
         try:
             return {
-                players: opponent_for(job.game_id, job.strategies, given, players, self.obstacle)
+                players: opponent_for(
+                    job.game_id, job.strategies, given, players, self.unsolvable_reason
+                )
                 for players in job.settings["counts"]
             }
         except HotdiceError as error:
@@ -64,8 +74,9 @@ class Task:
         family, players = self.job.game.rules.family, len(labels)
         if any(self.roster.entry(family, label).strategy.simulated_only for label in labels):
             return False
-        quick = players == 1 or self.engine.part("evaluate").is_quick(self.engine.table, players)
-        return quick and (players == 1 or not self.obstacle(players))
+        if players == 1:
+            return True
+        return not self.unsolvable_reason(players) and self.engine.evaluates_quickly(players)
 
     def seated(self, labels: Sequence[str]) -> list[Policy]:
         """A policy for each seat. They are kept, so that each is compiled and tabulated once."""

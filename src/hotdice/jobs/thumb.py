@@ -9,17 +9,16 @@ from hotdice.strategies.roster import Entry
 
 
 def run(task: Task) -> Findings:
-    aims = ["points"] if task.obstacle(2) else ["points", "win"]
+    aims = ["points"] if task.unsolvable_reason(2) else ["points", "win"]
     return {"thumbs": [row for aim in aims for row in search(task, aim)]}
 
 
 def search(task: Task, aim: str) -> list[Row]:
-    engine = task.engine
-    thumb, table, players = engine.part("thumb"), engine.table, 2 if aim == "win" else 1
-    if aim == "win" and not thumb.worth_searching(table):
+    engine, survey, players = task.engine, task.survey, 2 if aim == "win" else 1
+    if aim == "win" and not survey.worth_searching():
         return []
-    duel = engine.part("duel").Duel(table)
-    estimate = duel.estimator() if aim == "win" else thumb.points_loss(table)
+    duel = survey.duel()
+    estimate = duel.estimator() if aim == "win" else survey.points_loss()
 
     def policy(name: str, numbers: Numbers) -> Policy:
         return bind(
@@ -28,14 +27,14 @@ def search(task: Task, aim: str) -> list[Row]:
 
     def exact(found: Policy) -> tuple[float, float]:
         if aim == "points":
-            mean = engine.part("survey").mean_turn(table, found)
+            mean = survey.mean_turn(found)
             return mean, abs(engine.solve_points().mean - mean)
         best = policy("optimal-win", {})
         share = (duel.shares([found, best]).win[0] + duel.shares([best, found]).win[1]) / 2
         return share, sum(engine.solve_win(2).win) / 2 - share
 
     rows: list[Row] = []
-    found = thumb.search(table, aim == "win", lambda name, numbers: estimate(policy(name, numbers)))
+    found = survey.search(aim == "win", lambda name, numbers: estimate(policy(name, numbers)))
     for size, (name, numbers, count, words) in enumerate(found, 1):
         value, cost = exact(policy(name, numbers))
         rule = {"strategy": label(name, numbers), "numbers": count, "words": words}

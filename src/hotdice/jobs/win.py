@@ -8,13 +8,14 @@ from hotdice.store.rows import Findings
 
 def run(task: Task) -> Findings:
     engine, players = task.engine, task.job.settings["players"]
-    if reason := task.obstacle(players):
+    if reason := task.unsolvable_reason(players):
         return {"unsolved": [{"reason": reason}]}
     best = asdict(engine.solve_win(players, task.cores, task.progress))
-    shares = best.pop("win")
+    shares, floor = best.pop("win"), best.pop("floor")
     found = {"wins": [best | {"seat": seat, "share": s} for seat, s in enumerate(shares, 1)]}
-    duel = engine.part("duel")
-    found |= duel.describe_length(engine.table, players)
+    if floor is not None:
+        found["floors"] = [{"floor": floor}]
+    found |= task.survey.describe_length(players)
     if task.job.settings["whole"]:
-        found |= duel.describe_play(engine.table, players)
+        found |= task.survey.describe_play(players)
     return found

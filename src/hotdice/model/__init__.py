@@ -1,1 +1,1 @@
-"""What a game is: a turn graph and a match. Plain Python and NumPy, with no Numba."""
+"""What a game is, in plain Python and NumPy: a turn graph, and a match made of such turns."""

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 # A kernel holds code from many files. A folder for each state of the source means that nothing
 # stale is ever read.
-_SOURCES = ("model", "rules/format.py", "native", "players", "engine", "press", "keep")
+_SOURCES = ("model", "rules", "native", "players", "solver", "evaluator", "simulator")
 ENGINE_CACHE = cache_folder() / "engines" / source_hash(PACKAGE / name for name in _SOURCES)
 
 

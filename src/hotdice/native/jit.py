@@ -84,3 +84,10 @@ def subroutine(function: Function) -> Function:
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     """A step of a kernel that is written in LLVM instructions."""
     return cast(Callable[..., Any], numba.extending.intrinsic(definition))
+
+
+def share_with_kernels(*functions: Callable[..., Any]) -> None:
+    """Let kernels call plain functions, which Python goes on running as they are."""
+    options = {"forceinline": True, "error_model": "numpy", "_nrt": False}
+    for function in functions:
+        numba.extending.register_jitable(**options)(function)

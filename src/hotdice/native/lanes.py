@@ -89,3 +89,17 @@ def all_greater(_typing: Any, left: Any, right: Any) -> Any:
         return builder.icmp_signed("==", bits, bits.type(-1))
 
     return types.boolean(_lanes, _lanes), emit
+
+
+@intrinsic
+def any_greater(_typing: Any, left: Any, right: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">", *args), ir.IntType(LANES))
+        return builder.icmp_signed("!=", bits, bits.type(0))
+
+    return types.boolean(_lanes, _lanes), emit
+
+
+@intrinsic
+def add(_typing: Any, left: Any, right: Any) -> Any:
+    return _lanes(_lanes, _lanes), lambda _context, builder, _signature, args: builder.fadd(*args)

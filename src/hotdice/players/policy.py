@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hotdice.errors import InexactError
 from hotdice.native.jit import Floats, Ints
+
+if TYPE_CHECKING:
+    from hotdice.solver.planner import Planner
 
 Endgame = Literal["own", "sure", "race"]
 
@@ -39,6 +42,7 @@ class Policy:
     compile: Callable[[], Compiled | None] = lambda: None
     # A solver answers for a whole turn at once, in place of `decide` and `rate`.
     plan: Callable[[Ints, int], Floats] | None = None
+    planner: "Planner | None" = None  # what makes the plans, where they depend on the scores
     blame: Callable[[Any, Any, str], Exception] | None = None  # words for an illegal move
     audit: Callable[[], None] = lambda: None  # raises if the answers so far were not steady
     # What the engines have worked out from its answers, and need again in a later run.

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.engine.chance import stream
+from hotdice.native.chance import stream
 from hotdice.native.jit import Ints, inline
 from hotdice.native.memory import call, read_int, write_float, write_int
 from hotdice.players.policy import Policy
@@ -28,6 +28,7 @@ SEAT = np.dtype(
             *("decide", "rate", "prepare"),  # addresses of Python; 0 where there is none
             *("compiled_decide", "compiled_rate", "parameters"),  # the same, of machine code
             *("memo", "tags", "strides"),  # addresses
+            *("drawn", "fill", "situation"),  # see `simulator.drawing`
             *("slots", "cells", "width", "endgame", "keyed", "counts_rolls", "learns"),
         )
     ]

@@ -28,6 +28,7 @@ from hotdice.analysis import (
     pots,
     profiles,
     publications,
+    race_plays,
     races,
     rankings,
     sweeps,
@@ -38,7 +39,8 @@ from hotdice.store.reading import Queries
 
 TOPICS = (
     *(banking, checks, comparison, contents, distributions, fits, grids, heuristics, keeping),
-    *(leagues, luck, positions, pots, profiles, publications, races, rankings, sweeps),
+    *(leagues, luck, positions, pots, profiles, publications, race_plays, races, rankings),
+    sweeps,
 )
 FINDINGS: dict[str, Callable[..., Any]] = {
     name: function

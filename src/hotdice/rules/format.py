@@ -44,6 +44,7 @@ Total = Annotated[int, Field(ge=1, le=MAX_DICE * MAX_SIDES), _WHOLE]
 Points = Annotated[int, Field(ge=1, le=MAX_POINTS), _WHOLE]
 Penalty = Annotated[int, Field(ge=0, le=MAX_POINTS), _WHOLE]
 Target = Annotated[int, Field(ge=1, le=MAX_TARGET), _WHOLE]
+Floor = Annotated[int, Field(ge=-MAX_TARGET, le=0), _WHOLE]
 Threshold = Annotated[int, Field(ge=0, le=MAX_TARGET), _WHOLE]
 FaceValue = Annotated[int, Field(ge=-MAX_VALUE, le=MAX_VALUE), _WHOLE]
 Busts = Annotated[int, Field(ge=1, le=MAX_BUSTS), _WHOLE]
@@ -197,11 +198,16 @@ class PressRules(CommonRules):
     """Number of dice rolled: points taken from the game score on a bust with that many."""
     bust_streak: BustStreak | None = None
     """A further penalty for several busted turns in a row."""
+    floor: Floor | None = None
+    """The lowest game score, 0 or less. Penalties stop there."""
 
     def _play(self) -> dict[str, Any]:
         combos = {json.dumps(combo.model_dump(), sort_keys=True) for combo in self.combos.values()}
         penalties = {dice: penalty for dice, penalty in self.bust_penalty.items() if penalty}
-        return super()._play() | {"combos": sorted(combos), "bust_penalty": penalties}
+        play = super()._play() | {"combos": sorted(combos), "bust_penalty": penalties}
+        if self.floor is None:  # Stored results name their rules by a digest without this key.
+            del play["floor"]
+        return play
 
     @model_validator(mode="after")
     def _check_combos_fit_the_faces(self) -> Self:
@@ -243,9 +249,13 @@ class KeepRules(CommonRules):
     goal: Keyword[Literal["lowest", "highest"]]
     """Which score wins."""
 
+    @property
+    def die(self) -> tuple[int, ...]:
+        """The value of each face, face 1 first."""
+        return tuple(self.values.get(face, face) for face in range(1, self.sides + 1))
+
     def _play(self) -> dict[str, Any]:
-        values = [self.values.get(face, face) for face in range(1, self.sides + 1)]
-        return super()._play() | {"values": values}
+        return super()._play() | {"values": self.die}
 
     @model_validator(mode="after")
     def _check_values(self) -> Self:

@@ -138,7 +138,13 @@ def _penalties(rules: PressRules) -> Iterator[str]:
         )
     yield from penalties
     if penalties:
-        yield "Your score can fall below zero."
+        yield _floor(rules.floor)
+
+
+def _floor(floor: int | None) -> str:
+    if floor is None:
+        return "Your score can fall below zero."
+    return f"Your score cannot fall below {f'−{-floor:,}' if floor else 'zero'}."
 
 
 def _keep_and_reroll(rules: KeepRules) -> Iterator[str]:

@@ -85,12 +85,24 @@ tables:
   wins:
     about: Best play to win.
     columns: {game: , players: , seat: , share: "float: the seat's share of wins", error: , converged: "bool: whether iteration settled everywhere", unsettled: "int: positions in which it cycled", gain_from_start: "float: the most that one player gains by deviating", gain_from_worst: "float: the same from the worst position"}
+  floors:
+    about: Where the rules let scores fall further than the solver followed them.
+    columns: {game: , players: , floor: "int: the lowest score solved; the error in `wins` covers lower ones"}
   lengths:
     about: How long a game lasts under best play.
     columns: {game: , players: , turns: "int: turns by all players together", chance: }
   head_starts:
     about: Two players, with a head start for the second.
     columns: {game: , head_start: "int: the second seat's starting score", share: "float: the first seat's share"}
+  hot_wins:
+    about: What one hot face adds to the chance to win, between two perfect players.
+    columns: {game: , score: "int: the mover's score", rival: "int: the rival's score", face: "int: the hot face", dice: "int: the dice to roll", stake: "int: the turn's points so far", gain: "float: the chance to win by rolling on, less that with no hot face", bank_from: "int: the fewest turn points on which to bank, if there are any"}
+  forced_rolls:
+    about: When to decline a roll of all the dice whose best score forces another roll, between two perfect players.
+    columns: {game: , score: "int: the mover's score", rival: "int: the rival's score", roll: , points: "int: the most that it scores", decline_from: "int: the fewest turn points before the roll on which another play is better, if there are any", keep: "text: that play's dice", action: }
+  group_seats:
+    about: Simulated shares of a race for three or more, in which everybody plays `near-best`.
+    columns: {game: , players: , fair: "bool: whether the game has the fairest head starts found, or none", seat: , head_start: "int: the seat's starting score", share: "float: the seat's share of wins", stderr: "float: its standard error", n: "int: the games played"}
   frontier:
     about: When the best of two players banks, on a grid of at most 100 by 100 scores.
     columns: {game: , dice: "int: the dice to roll next", score: "int: the mover's score", rival: "int: the rival's score", bank_from: "int: the fewest turn points at which banking is strictly best", roll_again_from: "int: the fewest above that at which rolling is", finish_on: "int: the lowest total at or past the target at which banking is"}

@@ -12,10 +12,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from hotdice.engines import Engine
+from hotdice.engine import Engine
 from hotdice.errors import HotdiceError
+from hotdice.players import optimal
 from hotdice.players.policy import Compiled, Mind, Policy
 from hotdice.players.views import Hand
+from hotdice.solver.transitions import Table
 from hotdice.strategies import inspection
 from hotdice.strategies.audit import BATCH, Audit, UnsteadyError
 from hotdice.strategies.compiling import UnsupportedError, compile_strategy
@@ -53,17 +55,19 @@ def bind(engine: Engine, entry: Entry, players: int) -> Policy:
 
 
 def _solver_policy(engine: Engine, entry: Entry, players: int) -> Policy:
-    if entry.strategy.name == "optimal-points":
-        policy = engine.part("points").policy(engine.table)
-    elif players == 1:
+    name, table = entry.strategy.name, engine.table
+    if name == "optimal-points":
+        return optimal.for_points(table)
+    if players == 1:
         raise HotdiceError(
             f"{entry.label} needs an opponent. Name one strategy a seat, or use optimal-points."
         )
-    elif entry.strategy.name == "optimal-win":
-        policy = engine.part("win").policy(engine.table, players)
-    else:
-        policy = engine.part("leader").policy(engine.table, **entry.values)
-    return cast(Policy, policy)
+    if name == "optimal-win":
+        return optimal.to_win(table, players)
+    assert isinstance(table, Table)
+    if name == "near-best":
+        return optimal.near_best(table)
+    return optimal.duel_the_leader(table, cast(int, entry.values["handicap"]))
 
 
 class _Mind(Mind):

@@ -24,6 +24,12 @@ SOLVERS = [
         "`handicap` more points.",
         {"handicap": 0},
     ),
+    Strategy(
+        "near-best",
+        "press-your-luck",
+        "For groups too large to solve: play against as many copies of the leader as would be "
+        "the same threat as all the rivals.",
+    ),
 ]
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, get_args
 
-from hotdice.engine.results import BLOCK
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.files.hashing import short_hash, source_hash
 from hotdice.files.names import slug, spelled
-from hotdice.rules import Game
+from hotdice.model.results import BLOCK
+from hotdice.rules import Game, PressRules, Rules
 from hotdice.strategies.roster import Entry, Roster
 from hotdice.study.catalog import catalog
 from hotdice.study.contents import Contents, Mode
@@ -20,6 +20,7 @@ from hotdice.study.job import Job
 from hotdice.study.trials import Trial
 
 DEFAULT_GAMES = 100_000
+GROUP_GAMES = 1_000_000  # enough for every share to within 0.1 percentage points
 QUICK_GAMES = 5_000
 SHARD_GAMES = 500_000_000
 BATCH_GAMES = 1_000_000  # Up to this n, built-in strategies share a job.
@@ -31,6 +32,13 @@ PLAYED = {
     "keep-value keep-by-dice memory-aid beat-the-score",
     "profile": "coin-flip never-bank",
 }
+
+
+def _may_be_large(rules: Rules, players: int) -> bool:
+    """Told from the rules alone. Penalties add scores below zero, and further passes."""
+    if not isinstance(rules, PressRules):
+        return False
+    return bool(rules.bust_penalty or rules.bust_streak or rules.target**players > FEW_POSITIONS)
 
 
 @dataclass
@@ -97,19 +105,27 @@ class Plan(Contents):
             whole = {"whole": game.id in with_pages}
             yield self._job("solve", game, {}, settings=whole)
             for players in self.contests[game.id][1:]:
-                large = getattr(game.rules, "target", 1) ** players > FEW_POSITIONS
-                given = whole | {"players": players, "may_wait": large and self.mode != "full"}
+                large = _may_be_large(game.rules, players)
+                given = whole | {"players": players, "large": large}
+                given["may_wait"] = large and self.mode != "full"
                 yield self._job("win", game, {"players": str(players)}, settings=given, solved=[1])
 
     def _extras(self) -> Iterator[Job]:
-        size = {"n": min(DEFAULT_GAMES // 5, self.max_games or DEFAULT_GAMES)}
-        for rule, extra, settings in ("thumb", "rules-of-thumb", {}), ("profile", "pages", size):
+        for rule, extra in ("thumb", "rules-of-thumb"), ("profile", "pages"):
             for game in self.with_extra(extra):
+                settings = self._profile(game) if rule == "profile" else {}
                 job = self._job(rule, game, {}, settings=settings, solved=[1, 2])
                 yield self._playing(job, self._built_in, PLAYED[rule].split())
         for game in self.with_extra("advisor"):
             counts = self.contests[game.id]
             yield self._job("export", game, {}, settings={"counts": counts[1:]}, solved=counts)
+
+    def _profile(self, game: Game) -> dict[str, Any]:
+        return {
+            "n": min(DEFAULT_GAMES // 5, self.max_games or DEFAULT_GAMES),
+            "groups": [players for players in self.contests[game.id] if players > 2],
+            "group_n": min(GROUP_GAMES, self.max_games or GROUP_GAMES),
+        }
 
     def _examples(self) -> Iterator[Job]:
         for game in self.games.values():

@@ -13,7 +13,7 @@ from hotdice.strategies.parameters import convert
 from hotdice.strategies.roster import Entry
 from hotdice.study.files import Experiment
 from hotdice.study.folder import Study
-from hotdice.study.opponents import Obstacle, opponent_for
+from hotdice.study.opponents import UnsolvableReason, opponent_for
 
 SWEPT_RULES = ("dice", "sides", "target", "min_bank", "opening")
 MAX_LEAGUE = 24
@@ -32,11 +32,11 @@ class Trial:
     document: Document | None = None
     path: Path | None = None
 
-    def check_opponent(self, players: int, obstacle: Obstacle) -> None:
+    def check_opponent(self, players: int, unsolvable_reason: UnsolvableReason) -> None:
         labels = [entry.label for group in self.groups for entry in group]
         given = self.opponent.label if self.opponent else None
         try:
-            opponent_for(self.game.id, labels, given, players, obstacle)
+            opponent_for(self.game.id, labels, given, players, unsolvable_reason)
         except HotdiceError as error:
             raise self.refusal(str(error), "strategies") from None
 

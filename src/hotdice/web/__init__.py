@@ -3,7 +3,6 @@
 The scripts that read these tables are in `reports/assets/play/`.
 """
 
-from hotdice.web.export import export_game
 from hotdice.web.pages import PlayableGame, manifest_script, page_tags
 
-__all__ = ["PlayableGame", "export_game", "manifest_script", "page_tags"]
+__all__ = ["PlayableGame", "manifest_script", "page_tags"]

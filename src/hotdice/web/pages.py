@@ -6,7 +6,7 @@ from typing import Literal
 
 from hotdice.web.scripts import as_json
 
-_SHARED = ("data", "dom", "link", "sweep", "press", "keep")
+_SHARED = ("data", "dom", "link", "sweep", "stakes", "press", "keep")
 _OWN = {"advisor": ("form", "advisor"), "practice": ("match", "review", "practice")}
 
 

@@ -1,1 +1,0 @@
-"""What both families of engine are built from."""

@@ -1,0 +1,1 @@
+"""Exact results of any strategies."""

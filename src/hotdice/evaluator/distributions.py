@@ -1,0 +1,188 @@
+"""How a policy's turn ends in the positions of a race, each distinct context worked once."""
+
+from typing import Any
+
+import numpy as np
+
+from hotdice.errors import TooLargeError
+from hotdice.evaluator.turn import Course, follow, new_course, transitions_for
+from hotdice.native.jit import Ints, inline, kernel
+from hotdice.native.workers import available_cores
+from hotdice.players import race_view as at
+from hotdice.players.policy import Policy
+from hotdice.players.race_seat import compiled_answer, seat_players, varying_context
+from hotdice.players.seat import asking, context_key, context_strides
+from hotdice.solver.outcomes import TurnDistributions
+from hotdice.solver.planner import Planner
+from hotdice.solver.positions import Frame, Positions, unpack
+from hotdice.solver.sweep import rare_points
+from hotdice.solver.transitions import Table, Transitions
+
+TAIL = 1e-13  # the chance of a turn too long to follow
+MAX_ENTRIES = 200_000_000
+TURNS_A_CALL = 256  # Ctrl-C is heard only between calls of a kernel.
+SCOREBOARDS_AT_A_TIME = 1 << 18
+
+
+def every_turn(table: Table, positions: Positions, policy: Policy) -> TurnDistributions:
+    """By position."""
+    live = np.flatnonzero(positions.keys >= 0)
+    found, row = some_turns(table, positions, policy, live), np.zeros(len(positions), np.int64)
+    row[live] = found.row
+    return found._replace(row=row)
+
+
+def some_turns(
+    table: Table, positions: Positions, policy: Policy, where: Ints, negligible: float = 1e-15
+) -> TurnDistributions:
+    if policy.planner:
+        return _planned(policy.planner, positions, where, negligible)
+    follower, keys = _Follower(table, positions.frame, policy, negligible), positions.keys[where]
+    _, example, row = np.unique(follower.contexts(keys), return_index=True, return_inverse=True)
+    return follower.follow(keys[example]).of(row)
+
+
+def _planned(
+    planner: Planner, positions: Positions, where: Ints, negligible: float
+) -> TurnDistributions:
+    parts = np.array_split(where, -(-len(where) // SCOREBOARDS_AT_A_TIME))
+    numbers = np.concatenate([planner.numbers(positions.scoreboards(part)) for part in parts])
+    distinct, row = np.unique(numbers, return_inverse=True)
+    return planner.distributions(distinct, negligible, available_cores()).of(row)
+
+
+class _Follower:
+    def __init__(self, table: Table, frame: Frame, policy: Policy, negligible: float) -> None:
+        self.table, self.frame, self.policy, race = table, frame, policy, table.race
+        self.transitions = transitions_for(table, policy)
+        cap = max(rare_points(table, TAIL) + 1, race.opening + table.largest_roll)
+        self.course = new_course(table, cap, negligible)
+        view, scoreboard = at.new_view(race, frame.players), at.new_scoreboard(race, frame.players)
+        view[at.ROLLS] = 1
+        # Where the target ends the game, a solver's turn stops there, and so can its plan.
+        if policy.plan and not race.last_turn_ending and table.merged.may_stop.all():
+            cap = min(cap, frame.columns + race.opening + table.largest_roll)
+        self.players, seats = seat_players(table, [policy], view, scoreboard, cap)
+        self.setting = self.transitions, frame, seats, view, scoreboard
+
+    def contexts(self, keys: Ints) -> Ints:
+        """A number for each position, equal where the policy cannot tell two turns apart."""
+        context = varying_context(self.table, self.policy, self.frame.players)
+        strides = context_strides(at.FIELDS, context | {"least", "hold", "stop", "won"})
+        # How far a turn can go past the points at which it must stop.
+        overrun = self.table.largest_roll if self.transitions.may_stop.all() else at.NEVER
+        contexts = np.empty_like(keys)
+        _contexts(*self.setting, overrun, strides.ctypes.data, keys, contexts)
+        return contexts
+
+    def follow(self, keys: Ints) -> TurnDistributions:
+        table, count, width = self.table, len(keys), len(self.course.banked)
+        if not table.race.last_turn_ending:
+            width = min(width, self.frame.columns)  # Further points change nothing.
+        if count * width > MAX_ENTRIES:
+            raise TooLargeError(
+                f"{self.policy.label} plays {count:,} different turns of up to {width:,} steps; "
+                f"exact evaluation takes {MAX_ENTRIES:,} in all. Lower the target, or simulate."
+            )
+        ends = TurnDistributions.blank(count, width, len(table.penalties))
+        with asking(self.players):
+            for some in np.split(ends.row, range(TURNS_A_CALL, count, TURNS_A_CALL)):
+                where = keys[some], table.bust_kind, width, ends.of(some)
+                _follow_all(*self.setting, self.course, *where)
+        return ends.packed()
+
+
+@inline
+def _begin(frame: Frame, seats: Any, view: Ints, scoreboard: Ints, key: int) -> None:
+    unpack(frame, key, scoreboard)
+    at.begin_turn(view, frame.race, seats[0].endgame, scoreboard, 0)
+
+
+@kernel
+def _contexts(
+    transitions: Transitions,
+    frame: Frame,
+    seats: Any,
+    view: Ints,
+    scoreboard: Ints,
+    overrun: int,
+    strides: int,
+    keys: Ints,
+    contexts: Ints,
+) -> None:
+    for index, key in enumerate(keys):
+        _begin(frame, seats, view, scoreboard, key)
+        if view[at.HOLD] >= view[at.STOP] and not seats[0].rate:
+            contexts[index] = view[at.HOLD]  # The policy is never asked.
+        elif seats[0].parameters and seats[0].keyed and not seats[0].counts_rolls:
+            answers = _answers_key(transitions, seats[0], view, frame.race.unit, overrun)
+            contexts[index] = answers or context_key(strides, view)
+        else:
+            contexts[index] = context_key(strides, view)
+
+
+@inline
+def _answers_key(transitions: Transitions, seat: Any, view: Ints, unit: int, overrun: int) -> int:
+    """A hash of all that a compiled policy would answer in this turn; 0 if it gives up on any.
+
+    Asking costs a small part of following, and different scores often get the same answers.
+    """
+    key = 0
+    for field in (at.LEAST, at.HOLD, at.STOP, at.WON):
+        key = _mixed(key, view[field])
+    for t in range(1, min(seat.width, max(view[at.STOP], view[at.HOLD]) + overrun)):
+        for state in range(len(transitions.dice)):
+            view[at.POINTS], view[at.DICE], view[at.HOT] = (
+                t * unit,
+                transitions.dice[state],
+                transitions.hot[state],
+            )
+            for can_bank in range(overrun < at.NEVER and t >= view[at.LEAST], 2):
+                view[at.CAN_BANK] = can_bank
+                rating = compiled_answer(seat, view, False) if seat.rate else 0.0
+                if rating != rating:
+                    return 0
+                key = _mixed(key, np.float64(rating).view(np.int64))
+            if view[at.HOLD] <= t < view[at.STOP]:
+                decision = compiled_answer(seat, view, True)
+                if decision != decision:
+                    return 0
+                key = _mixed(key, np.float64(decision).view(np.int64))
+    return key
+
+
+@inline
+def _mixed(key: int, word: Any) -> int:
+    key = (key ^ int(word)) * 0x2545F4914F6CDD1D
+    return (key ^ (key >> 29)) + 1
+
+
+@kernel
+def _follow_all(
+    transitions: Transitions,
+    frame: Frame,
+    seats: Any,
+    view: Ints,
+    scoreboard: Ints,
+    course: Course,
+    keys: Ints,
+    bust_kind: Ints,
+    width: int,
+    ends: TurnDistributions,
+) -> None:
+    for turn, key in enumerate(keys):
+        _begin(frame, seats, view, scoreboard, key)
+        row, rest = ends.row[turn], 1.0
+        banks = ends.chance[ends.offset[row] : ends.offset[row] + width]
+        for t in range(follow(transitions, seats[0], view, frame.race.unit, course)):
+            column, chance, course.banked[t] = min(t, width - 1), course.banked[t], 0.0
+            banks[column] = chance if t < width else banks[column] + chance
+            if chance:
+                ends.first[row], ends.stop[row] = ends.first[row] or column, column + 1
+                rest -= chance
+        for state, kind in enumerate(bust_kind):
+            if kind:
+                ends.bust[row, kind] += course.busted[state]
+                rest -= course.busted[state]
+            course.busted[state] = 0.0
+        ends.bust[row, 0] = max(0.0, rest)  # What was too rare to follow counts as a bust.

@@ -1,1 +1,0 @@
-"""The keep-and-reroll family."""

@@ -1,0 +1,130 @@
+"""One turn, as a graph.
+
+A *state* has weighted *rolls*, and a roll has *moves*; a roll with none is a bust. A move scores
+points and leads to a state, where the player rolls again or, if the move allows it, may stop. In a
+state with no rolls the player must stop. State 0 starts a turn.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hotdice.model.dice import Faces
+
+Ints = NDArray[np.int64]
+Key = TypeVar("Key", bound=Hashable)
+
+
+class State(NamedTuple):
+    """What people and strategies are told of a state."""
+
+    dice: int  # to roll
+    hot: Faces = ()
+    penalty: int = 0  # for a bust from here
+
+
+class Move(NamedTuple):
+    keep: Faces
+    points: int
+    state: Any  # a number in a graph; until then, whatever its rules call it
+    may_stop: bool
+
+
+class Roll(NamedTuple):
+    faces: Faces
+    weight: int
+    moves: Sequence[Move]  # Of equally good moves, the first is played.
+
+
+class Outcome(NamedTuple):
+    """How a turn ended. The points of a bust are its penalty, as a loss."""
+
+    kind: Literal["bank", "bust"]
+    points: int
+    state: int
+
+
+@dataclass(frozen=True, eq=False)
+class TurnGraph:
+    """Held in arrays, since there may be a million moves.
+
+    Item i's children are `first[i]:first[i + 1]`. Points and penalties are in the match's units.
+    """
+
+    states: list[State]
+    first_roll: Ints
+    faces: list[Faces]  # by roll
+    weight: Ints
+    first_move: Ints
+    keeps: list[Faces]  # each distinct set of dice that is ever kept
+    keep: Ints  # by move: a number in `keeps`
+    points: Ints
+    next_state: Ints
+    may_stop: Ints
+
+    def rolls(self, state: int) -> range:
+        return range(self.first_roll[state], self.first_roll[state + 1])
+
+    def move(self, number: int) -> Move:
+        points, state = int(self.points[number]), int(self.next_state[number])
+        return Move(self.keeps[self.keep[number]], points, state, bool(self.may_stop[number]))
+
+    def moves(self, roll: int) -> list[Move]:
+        return [self.move(n) for n in range(self.first_move[roll], self.first_move[roll + 1])]
+
+    def chance(self, state: int, roll: int) -> float:
+        return int(self.weight[roll]) / self._totals[state]
+
+    def find_state(self, dice: int, hot: Faces = ()) -> int | None:
+        fitting = (n for n, state in enumerate(self.states) if state[:2] == (dice, hot))
+        return next(fitting, None)
+
+    def find_roll(self, state: int, faces: Faces) -> int | None:
+        return next((roll for roll in self.rolls(state) if self.faces[roll] == faces), None)
+
+    def bust(self, state: int) -> Outcome:
+        return Outcome("bust", -self.states[state].penalty, state)
+
+    @cached_property
+    def _totals(self) -> list[int]:
+        return [int(self.weight[self.rolls(state)].sum()) for state in range(len(self.states))]
+
+
+def explore(start: Key, rolls: Callable[[Key], Iterable[Roll]]) -> dict[Key, list[Roll]]:
+    """The rolls of every state that a turn can reach."""
+    found: dict[Key, list[Roll]] = {}
+    waiting = {start}
+    while waiting:
+        key = waiting.pop()
+        found[key] = list(rolls(key))
+        waiting |= {move.state for roll in found[key] for move in roll.moves} - found.keys()
+    return found
+
+
+def turn_graph(states: dict[Key, State], rolls: dict[Key, list[Roll]], unit: int = 1) -> TurnGraph:
+    """Number the states in the order given, and count points in `unit`s."""
+    number = {key: index for index, key in enumerate(states)}
+    every_roll = [roll for key in states for roll in rolls[key]]
+    moves = [move for roll in every_roll for move in roll.moves]
+    keeps = {keep: index for index, keep in enumerate(dict.fromkeys(m.keep for m in moves))}
+    return TurnGraph(
+        states=[state._replace(penalty=state.penalty // unit) for state in states.values()],
+        first_roll=np.cumsum([0, *(len(rolls[key]) for key in states)]),
+        faces=[roll.faces for roll in every_roll],
+        weight=np.array([roll.weight for roll in every_roll]),
+        first_move=np.cumsum([0, *(len(roll.moves) for roll in every_roll)]),
+        keeps=list(keeps),
+        keep=np.array([keeps[move.keep] for move in moves]),
+        points=np.array([move.points for move in moves]) // unit,
+        next_state=np.array([number[move.state] for move in moves]),
+        may_stop=np.array([move.may_stop for move in moves], np.int64),
+    )
+
+
+def owners(first: Ints) -> Ints:
+    """For each child, the item that it belongs to."""
+    return np.repeat(np.arange(len(first) - 1), np.diff(first))

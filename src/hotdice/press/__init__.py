@@ -1,1 +1,0 @@
-"""The press-your-luck family."""

@@ -1,0 +1,119 @@
+"""A press-your-luck rule file as a turn graph and a race.
+
+A state is the dice to roll and the hot faces. Points are counted in their greatest common divisor.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from math import comb, gcd
+
+from hotdice.errors import HotdiceError, TooLargeError
+from hotdice.model.dice import live_faces, refuse_too_many_keeps, rolls
+from hotdice.model.game import Model
+from hotdice.model.race import NO_FLOOR, Race
+from hotdice.model.turn import Move, Roll, State, explore, turn_graph
+from hotdice.rules.format import PressRules
+from hotdice.rules.scoring import Scorer, mask_faces
+
+MAX_ROLLS = 200_000
+MAX_MOVES = 1_000_000
+MAX_ROLL_UNITS = 20_000
+
+
+def compile_press(rules: PressRules) -> Model[Race]:
+    scoring, weights, moves_seen = Scorer(rules), rules.face_weights, 0
+    _refuse_too_large(rules, len(scoring.hot_worth))
+    _refuse_too_many_readings(scoring)
+
+    def rolls_from(state: tuple[int, int]) -> Iterator[Roll]:
+        nonlocal moves_seen
+        dice, hot = state
+        for faces, weight in rolls(dice, weights):
+            options = scoring.options(faces, hot)
+            _refuse_too_many_moves(moves_seen := moves_seen + len(options))
+            moves = [Move(o.keep, o.points, (o.dice, o.hot), not o.must_roll) for o in options]
+            yield Roll(faces, weight, moves)
+
+    found = explore((rules.dice, 0), rolls_from)
+    points = {move.points for each in found.values() for roll in each for move in roll.moves}
+    if not points:
+        raise HotdiceError(
+            f"combos: no roll of {rules.dice} dice matches any combo, so the game can never "
+            "score. Add a combo that these dice can make."
+        )
+    race = _race(rules, points)
+    states = {
+        (dice, hot): State(dice, mask_faces(hot), rules.bust_penalty.get(dice, 0))
+        for dice, hot in sorted(found, key=lambda state: (state[1], -state[0]))
+    }
+    return Model(turn_graph(states, found, race.unit), race, rules.digest)
+
+
+def _race(rules: PressRules, points: set[int]) -> Race:
+    streak = rules.bust_streak if rules.bust_streak and rules.bust_streak.penalty else None
+    penalties = [*rules.bust_penalty.values(), streak.penalty if streak else 0]
+    floor = rules.floor if any(penalties) else None
+    unit = gcd(*points, *penalties, floor or 0)
+    if max(points) // unit > MAX_ROLL_UNITS:
+        raise TooLargeError(
+            f"combos: one roll can score {max(points):,} in steps of {unit}; the limit is "
+            f"{MAX_ROLL_UNITS:,} steps. Use rounder points."
+        )
+    return Race(
+        unit=unit,
+        target=-(-rules.target // unit),
+        shown_target=rules.target,
+        last_turn_ending=rules.ending == "last-turn",
+        min_bank=-(-rules.min_bank // unit),
+        opening=-(-max(rules.opening, rules.min_bank) // unit),
+        streak=streak.busts if streak else 1,
+        streak_penalty=streak.penalty // unit if streak else 0,
+        floor=NO_FLOOR if floor is None else floor // unit,
+    )
+
+
+def _refuse_too_large(rules: PressRules, hot_faces: int) -> None:
+    refuse_too_many_keeps(rules.dice, rules.face_weights)
+    sides = len(live_faces(rules.face_weights))
+    hot_sets = sum(comb(min(hot_faces, sides), k) for k in range(rules.dice + 1))
+    if (size := hot_sets * comb(sides + rules.dice, sides)) > MAX_ROLLS:
+        raise TooLargeError(
+            f"dice: with its hot faces this game has about {size:,} distinct rolls; the limit is "
+            f"{MAX_ROLLS:,}. Use fewer dice, sides or hot faces."
+        )
+
+
+def _refuse_too_many_readings(scoring: Scorer) -> None:
+    """Test the limits on the keeps without hot faces, which can be counted without listing them.
+
+    Each way to score some dice is an option of every roll that holds those dice.
+    """
+    rules = scoring.rules
+    faces = live_faces(rules.face_weights)
+    ways, rolled, points = Counter[int](), {rules.dice}, set[int]()  # `ways` is by dice kept
+    for size in range(1, rules.dice + 1):
+        for kept in combinations_with_replacement(faces, size):
+            if readings := scoring.readings(kept):
+                ways[size] += len(readings)
+                points.update(reading.points for reading in readings)
+                if not all(reading.made_hot for reading in readings):
+                    rolled.add(rules.dice - size or rules.dice)
+                _refuse_too_many_moves(
+                    sum(
+                        count * comb(len(faces) - 1 + dice - k, dice - k)
+                        for k, count in ways.items()
+                        for dice in rolled
+                        if k <= dice
+                    )
+                )
+        if points:
+            _race(rules, points)  # More points can only make the steps more and finer.
+
+
+def _refuse_too_many_moves(moves: int) -> None:
+    if moves > MAX_MOVES:
+        raise TooLargeError(
+            f"combos: the rolls have over {MAX_MOVES:,} legal keeps in all, which is "
+            "the limit. Use fewer dice, combos or hot faces."
+        )

@@ -1,0 +1,170 @@
+"""Monte Carlo for pots, and for their lone turns, in one kernel."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from hotdice.native.chance import (
+    NEXT_ROLL,
+    Sampler,
+    draw_below,
+    make_sampler,
+    roll_dice,
+    turn_counter,
+)
+from hotdice.native.jit import Ints, inline, kernel
+from hotdice.native.memory import item, read_float, seldom, set_item, write_float
+from hotdice.players import pot_seat as at
+from hotdice.players.pot_seat import NOBODY, Player
+from hotdice.players.seat import ask, asking, recall
+from hotdice.simulator import blocks
+from hotdice.simulator.ahead import (
+    UNKNOWN,
+    Ahead,
+    begin_round,
+    ended,
+    going,
+    learn,
+    new_ahead,
+    turn_end,
+    unpack,
+)
+from hotdice.solver.boards import boards
+from hotdice.solver.finite import FiniteTable, Nodes
+from hotdice.solver.finite_sweep import node_after
+
+TURN_LIMIT = 1000  # rounds, after which a game counts as unfinished
+
+
+@lru_cache(maxsize=8)
+def _sampler(table: FiniteTable) -> Sampler:
+    return make_sampler(table.nodes.first_roll[:-1], table.turn.weight)
+
+
+class PotSimulator(blocks.Simulator):
+    def __init__(self, table: FiniteTable, run: blocks.Run, thread: int) -> None:
+        super().__init__(table.model, run)
+        self.table, players = table, len(run.policies)
+        self.view = np.zeros(len(at.FIELDS), np.int64)
+        seated = {
+            p: Player(table, p, self.view, players, thread) for p in dict.fromkeys(run.policies)
+        }
+        self.seats = [seated[policy] for policy in run.policies]
+        self.records = np.array([seat.record for seat in self.seats])
+        self.standing = np.zeros((2, players), np.int64)
+        self.ahead = new_ahead(players, (table.start + 1) * table.dice, len(table.turn.weight))
+        # Only the solver's play needs every earlier score.
+        levels = boards(len(table.scores), players)[0] if any(p.plan for p in seated) else []
+        self.larger = np.zeros((len(levels), *(levels[-1].larger.shape if levels else (0, 0))), int)
+        for seat, level in enumerate(levels):
+            self.larger[seat, : len(level.larger)] = level.larger
+
+    def play(self, keys: Any, games: int, trace_from: int, trace: Ints) -> int:
+        table, limit = self.table, self.run.turn_limit or TURN_LIMIT
+        with asking(self.seats):
+            return _play(
+                *(table.nodes, _sampler(table), self.larger, self.records, self.view),
+                *(self.ahead, self.standing, limit, keys),
+                *(self.outcomes[:games], self.lengths[:games], trace_from, trace),
+            )
+
+
+@inline
+def _choose(nodes: Nodes, seat: Any, memo: int, view: Ints, node: int, roll: int) -> int:
+    cell = item(nodes.first_cell, node) + roll
+    move = read_float(memo, cell) if seat.cells else np.nan
+    if move != move:
+        view[at.NODE], view[at.ROLL] = node, roll
+        move = ask(seat.decide, 0)
+        if seat.cells:
+            write_float(memo, cell, move)
+    return int(move)
+
+
+@inline
+def _reseat(order: Ints, made: Ints, counter: Any) -> None:
+    """Worst score first: a shuffle, then a stable sort, leaves equal scores in random order."""
+    for last in range(len(order) - 1, 0, -1):
+        other = draw_below(last + 1, counter + np.uint64(last) * NEXT_ROLL)
+        order[last], order[other] = order[other], order[last]
+    for end in range(1, len(order)):
+        for seat in range(end, 0, -1):
+            if made[order[seat]] > made[order[seat - 1]]:
+                order[seat], order[seat - 1] = order[seat - 1], order[seat]
+
+
+@kernel
+def _play(
+    nodes: Nodes,
+    sampler: Sampler,
+    larger: Ints,
+    seats: Any,
+    view: Ints,
+    ahead: Ahead,
+    standing: Ints,
+    limit: int,
+    keys: Any,
+    outcomes: Ints,
+    lengths: Ints,
+    trace_from: int,
+    trace: Ints,
+) -> int:
+    order, made = standing[0], standing[1]  # players by seat, and ranks by player
+    players, round_, traced = len(seats), 0, 0
+    for game in range(len(outcomes)):
+        turns, best, leader, tied = 0, NOBODY, 0, True
+        while tied and turns < limit * players:
+            if turns:
+                _reseat(order, made, turn_counter(keys[players], round_))
+            begin_round(ahead, sampler, seats, keys, round_)
+            best, tied, board, first_round = NOBODY, False, 0, turns == 0
+            for place in range(players):
+                mover = place if first_round else item(order, place)
+                end = turn_end(ahead, mover, round_)
+                if seldom(end == UNKNOWN or game >= trace_from):
+                    view[at.TO_BEAT], view[at.TIED], view[at.BOARD] = best, tied, board
+                    view[at.TO_COME], view[at.GAME] = players - 1 - place, game
+                    counter = turn_counter(keys[mover], round_)
+                    log = (trace, traced, game >= trace_from, (game, turns, mover))
+                    end, traced = _turn(nodes, sampler, seats[mover], view, ahead, counter, log)
+                rank, turns = unpack(end)[0], turns + 1
+                set_item(order, place, mover)
+                set_item(made, mover, rank)
+                if best == NOBODY or rank <= best:
+                    best, leader, tied = rank, mover, rank == best
+                if len(larger):
+                    board = larger[place, board, rank]
+            round_ += 1
+        outcomes[game] = nodes.node_points[best] if players == 1 else 0 if tied else 1 << leader
+        lengths[game] = turns
+    return traced
+
+
+@inline
+def _turn(
+    nodes: Nodes, sampler: Sampler, seat: Any, view: Ints, ahead: Ahead, counter: Any, log: Any
+) -> tuple[int, int]:
+    """Play a turn roll by roll. It ends with its rank."""
+    trace, traced, tracing, (game, turns, mover) = log
+    start, last_state = len(nodes.node_state) - 1, nodes.node_state[0]
+    node, state, position, view[at.ROLLS] = start, 0, 0, 1
+    memo = recall(seat, view)
+    while True:
+        roll = roll_dice(sampler, state, counter)
+        move = _choose(nodes, seat, memo, view, node, roll)
+        node, state = node_after(nodes, node, move), item(nodes.next_state, move)
+        after = start - node + seat.counts_rolls * view[at.ROLLS] * (start + 1)
+        step = ended(node, 0) if state == last_state else going(after, state)
+        if seat.learns:
+            learn(ahead, mover, position, roll, step)
+        if seldom(tracing):
+            points = nodes.node_points[node]
+            row = (game, turns, mover, roll, move, points, int(state == last_state), points)
+            traced = blocks.record(trace, traced, row)
+        if state == last_state:
+            return step, traced
+        position, counter = after, counter + NEXT_ROLL
+        view[at.ROLLS] += 1
+        if seat.counts_rolls:
+            memo = recall(seat, view)

@@ -1,0 +1,145 @@
+"""A turn arranged for the vector kernel in `batch`.
+
+States differ in little: with a hot 4, every roll without a 4 plays as it would have anyway. So
+rolls with the same moves are solved once, and those that occur in the same states, in the same
+proportions, are summed once, as a *group*. In Ten Thousand that saves three quarters of the work.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import lru_cache
+from math import gcd
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hotdice.model.turn import owners
+from hotdice.native.cache import cached
+from hotdice.native.jit import Floats, Ints
+from hotdice.solver.transitions import Rolls, Step, Table, Transitions, steps_by_state
+
+
+class Groups(NamedTuple):
+    """A state is a sum of groups, a group is a sum of rolls, and a roll is its best move.
+
+    States that share any groups are a family, whose groups are solved together.
+    """
+
+    family: Ints  # by state
+    first_group: Ints  # by family
+    first_use: Ints  # by state
+    group: Any  # by use
+    times: Floats  # by use
+    first_roll: Ints  # by group
+    weight: Floats
+    first_move: Ints
+    step: Any  # by move: how many cells further on it leads
+
+    @property
+    def work(self) -> int:
+        return len(self.step) + len(self.group)
+
+
+class Layout(NamedTuple):
+    """For each count of turn points there is a row of cells: first one for each state, where the
+    player may stop, and then one for each state in which the player can be made to roll."""
+
+    merged: Groups
+    pruned: Groups
+    cells: int  # in a row
+    forced: Ints  # by state: the cell in which it must roll, or 0
+    total: Floats
+    bust: Floats
+    kind: Ints  # of bust
+    escape: Floats  # [state, each kind of bust and then a bank], when banking as soon as allowed
+    largest_roll: int
+
+
+@lru_cache(maxsize=16)
+def layout_of(table: Table) -> Layout:
+    return cached(f"{table.digest}.layout", lambda: _layout(table))
+
+
+def _layout(table: Table) -> Layout:
+    states, merged = len(table.states), table.merged
+    must_roll = np.union1d([0], merged.next_state[merged.may_stop == 0])
+    forced = np.zeros(states, np.int64)
+    forced[must_roll] = states + np.arange(len(must_roll))
+    cells, cell = states + len(must_roll), forced.tolist()
+
+    def step(move: Step) -> int:
+        points, state, may_stop = move
+        return points * cells + (state if may_stop else cell[state])
+
+    return Layout(
+        merged=_groups(merged, step),
+        pruned=_groups(table.pruned, step),
+        cells=cells,
+        forced=forced,
+        total=merged.total,
+        bust=merged.bust,
+        kind=table.bust_kind,
+        escape=_escape(table),
+        largest_roll=table.largest_roll,
+    )
+
+
+def _groups(transitions: Transitions, step: Callable[[Step], int]) -> Groups:
+    by_state = steps_by_state(transitions)
+    users: dict[tuple[Step, ...], list[tuple[int, int]]] = defaultdict(list)
+    for state, rolls in enumerate(by_state):
+        for weight, moves in rolls:
+            users[moves].append((state, weight))
+    shared: dict[tuple[tuple[int, int], ...], Rolls] = defaultdict(list)
+    for moves, uses in users.items():
+        weight = gcd(*(times for _, times in uses))
+        shared[tuple((state, times // weight) for state, times in uses)].append((weight, moves))
+    apart: dict[tuple[tuple[int, int], ...], Rolls] = {
+        ((state, 1),): rolls for state, rolls in enumerate(by_state)
+    }
+    together, alone = (_flatten(each, len(by_state), step) for each in (shared, apart))
+    return together if 2 * together.work < alone.work else alone  # Small groups have their cost.
+
+
+def _flatten(
+    groups: dict[tuple[tuple[int, int], ...], Rolls], states: int, step: Callable[[Step], int]
+) -> Groups:
+    family = np.arange(states)
+    for key in groups:
+        joining = family[[state for state, _ in key]]
+        family[np.isin(family, joining)] = joining.min()
+    # Loops of equal length side by side are easier for the processor to predict.
+    shapes = {key: sorted(len(moves) for _, moves in rolls) for key, rolls in groups.items()}
+    keys = sorted(groups, key=lambda key: (family[key[0][0]], len(shapes[key]), shapes[key]))
+    uses = sorted((s, group, times) for group, key in enumerate(keys) for s, times in key)
+    state, group, times = np.array(uses).T.copy()
+    rolls = [roll for key in keys for roll in sorted(groups[key], key=lambda r: len(r[1]))]
+    return Groups(
+        family=family,
+        first_group=np.searchsorted([family[key[0][0]] for key in keys], np.arange(states + 1)),
+        first_use=np.searchsorted(state, np.arange(states + 1)),
+        group=group.astype(np.int32),
+        times=times.astype(float),
+        first_roll=np.cumsum([0, *(len(groups[key]) for key in keys)]),
+        weight=np.array([weight for weight, _ in rolls], float),
+        first_move=np.cumsum([0, *(len(moves) for _, moves in rolls)]),
+        step=np.array([step(move) for _, moves in rolls for move in moves], np.int32),
+    )
+
+
+def _escape(table: Table) -> Floats:
+    """By policy iteration on the chance to bank."""
+    rolls, states, kinds = table.pruned, len(table.states), len(table.penalties)
+    state, roll_of = owners(rolls.first_roll), owners(rolls.first_move)
+    chance, safe = rolls.weight / rolls.total[state], np.zeros(states)
+    while True:
+        worth = np.where(rolls.may_stop, 1.0, safe[rolls.next_state])
+        chosen = np.lexsort((-worth, roll_of))[rolls.first_move[:-1]]
+        onward, ends = np.zeros((states, states)), np.zeros((states, kinds + 1))
+        np.add.at(onward, (state, rolls.next_state[chosen]), chance * (1 - rolls.may_stop[chosen]))
+        ends[np.arange(states), table.bust_kind] = table.bust_chances
+        ends[:, -1] = np.bincount(state, chance * rolls.may_stop[chosen], states)
+        escape: Floats = np.linalg.solve(np.eye(states) - onward, ends).clip(0, 1)
+        if (escape[:, -1] <= safe + 1e-15).all():
+            return np.ascontiguousarray(escape)
+        safe = np.maximum(safe, escape[:, -1])

@@ -1,0 +1,191 @@
+"""Play for groups too large to solve, built on the solution for two."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hotdice.model.race import BUSTS, OPENED, ROWS, SCORE, TURNS_LEFT, UNLIMITED
+from hotdice.native.jit import Floats, Ints, inline, kernel
+from hotdice.native.lanes import LANES
+from hotdice.solver import race
+from hotdice.solver.batch import EXACT, Turns
+from hotdice.solver.planner import Planner
+from hotdice.solver.transitions import Table
+
+MOST_RIVALS = 7
+LEVELS = 4  # steps from one rival's worth of crowd to the next
+CLOSE_ENOUGH = 1e-9  # as a turn's tolerance
+# Rivals' chances against one player are neither independent (0) nor those of a single draw (1).
+DEPENDENCE = 0.5
+
+
+class Duels(NamedTuple):
+    """The solution for two, as look-ups. Scores are counted from `lowest`."""
+
+    lowest: int
+    position: Ints  # [opened, busts, the mover's score, the rival's]
+    threat: Floats  # [the mover's score, the rival's]: it adds up over rivals
+    catch: Floats  # [opened, deficit]: the share of the last to move. The last entry is 0
+    positions: int
+    first_last_turn: int  # Situations are numbered from here for last turns.
+
+
+def no_duels() -> Duels:
+    return Duels(0, np.zeros((0, 0, 0, 0), np.int64), np.zeros((0, 0)), np.zeros((0, 0)), 0, 0)
+
+
+class _FromDuels(Planner):
+    """A last turn's situation is its deficit, whether the mover has opened, and one more number."""
+
+    tolerance = EXACT
+
+    def __init__(self, table: Table, copies: int) -> None:
+        super().__init__(table)
+        self.solution = race.solved(table, 2)
+        at, rules, shares = self.solution.positions, table.race, self.solution.shares[0]
+        lowest, scores = at.frame.lowest, rules.target - at.frame.lowest
+        opened, busts, own, rival = np.indices((2, rules.streak, scores, scores)).reshape(4, -1)
+        pairs = np.full((len(own), len(ROWS), 2), UNLIMITED)
+        pairs[:, SCORE], pairs[:, BUSTS] = np.c_[own, rival] + lowest, np.c_[busts, 0 * busts]
+        free = rules.opening <= rules.min_bank
+        pairs[:, OPENED] = (pairs[:, SCORE] > 0) | np.c_[opened, 0 * opened] | free
+        position = at.find(pairs).reshape(2, rules.streak, scores, scores)
+        threat = shares[position[1, 0]].clip(1e-12, 1 - 1e-12) ** -DEPENDENCE - 1
+        first = -(-copies * len(at) // LANES) * LANES
+        self.duels = Duels(lowest, position, threat, self._catching_up(), len(at), first)
+        self.deficits = self.duels.catch.shape[1]
+
+    def _catching_up(self) -> Floats:
+        at, rules = self.solution.positions, self.table.race
+        deficits = at.frame.columns - 1 if rules.last_turn_ending else 0
+        opened, deficit = np.indices((2, deficits)).reshape(2, -1)
+        deficit = deficit.clip(1)  # No chaser is level with the lead.
+        pairs = np.zeros((len(deficit), len(ROWS), 2), np.int64)
+        pairs[:, SCORE, 1] = np.maximum(rules.target, at.frame.lowest + deficit)
+        pairs[:, SCORE, 0], pairs[:, TURNS_LEFT, 0] = pairs[:, SCORE, 1] - deficit, 1
+        pairs[:, OPENED, 0] = opened | (rules.opening <= rules.min_bank)
+        shares = self.solution.shares[0, at.find(pairs)].reshape(2, deficits)
+        shares[:, :1] = 1.0
+        return np.pad(shares, [(0, 0), (0, 1)])
+
+    def turns(self, numbers: Ints) -> Turns:
+        usual = numbers < self.duels.first_last_turn
+        at = self.solution.positions
+        columns = max(at.frame.columns, self.deficits + at.frame.overshoot * (not usual.all()))
+        payoffs, bust = (
+            np.zeros((len(numbers), columns)),
+            np.zeros((len(numbers), at.fall.shape[1])),
+        )
+        start, least = np.zeros((2, len(numbers)), np.int64)
+        copy, position = np.divmod(numbers[usual], len(at))
+        banks = at.successor[at.row[position]].take(np.arange(columns), axis=1, mode="clip")
+        payoffs[usual] = self._in_group(self.solution.payoffs[banks], copy[:, None])
+        bust[usual] = self._in_group(self.solution.assumed[position], copy[:, None])
+        start[usual], least[usual] = at.start[position], at.least[position]
+        rest, deficit = np.divmod(numbers[~usual] - self.duels.first_last_turn, self.deficits)
+        (more, opened), points = np.divmod(rest, 2), np.arange(columns)
+        lead = points - deficit[:, None]
+        payoffs[~usual] = (np.sign(lead) + 1) / 2 * self._unbeaten(more[:, None], points, lead)
+        least[~usual] = np.where(opened, self.table.race.min_bank, self.table.race.opening)
+        successor = np.arange(payoffs.size, dtype=np.int32).reshape(payoffs.shape)
+        rows, tolerance = np.arange(len(numbers)), np.full(len(numbers), self.tolerance)
+        return Turns(payoffs.ravel(), successor, rows, start, least, bust, tolerance)
+
+    def _in_group(self, shares: Floats, copy: Ints) -> Floats:
+        """What the shares of a duel are taken to be worth."""
+        return shares
+
+    def _unbeaten(self, more: Ints, points: Ints, lead: Ints) -> Floats:
+        """The chance that none of those still to come catches up."""
+        raise NotImplementedError
+
+
+class DuelTheLeader(_FromDuels):
+    """The leading rival is taken for the only one, and in a last turn those still to come are taken
+    to be level with the mover."""
+
+    def __init__(self, table: Table, handicap: int) -> None:
+        super().__init__(table, copies=1)
+        self.handicap = handicap // table.race.unit
+        self.situations = self.duels.first_last_turn + MOST_RIVALS * 2 * self.deficits
+
+    def numbers(self, scoreboards: Ints) -> Ints:
+        duels, mover = self.duels, scoreboards[:, :, 0]
+        own, best = mover[:, SCORE], scoreboards[:, SCORE, 1:].max(axis=1)
+        scores = np.array([own, best + self.handicap]) - duels.lowest
+        scores = scores.clip(0, len(duels.threat) - 1)
+        usual = duels.position[mover[:, OPENED], mover[:, BUSTS], scores[0], scores[1]]
+        to_come = (scoreboards[:, TURNS_LEFT, 1:] > 0).sum(axis=1)
+        deficit = (best - own).clip(max=self.deficits - 1)
+        last = duels.first_last_turn + (to_come * 2 + mover[:, OPENED]) * self.deficits + deficit
+        numbers: Ints = np.where(mover[:, TURNS_LEFT] == UNLIMITED, usual, last)
+        return numbers
+
+    def _unbeaten(self, more: Ints, points: Ints, lead: Ints) -> Floats:
+        unbeaten: Floats = (1 - self.duels.catch[1].take(points, mode="clip")) ** more
+        return unbeaten
+
+
+class NearBest(_FromDuels):
+    """The rivals are taken for a *crowd* of copies of the leader, as great a threat as they are.
+
+    With p the chance against one, that against k is taken to be (1 + k (p^-d - 1))^(-1/d), where d
+    is `DEPENDENCE`. In a last turn, those still to come are taken for one who is as likely to catch
+    up as they all are.
+    """
+
+    tolerance = CLOSE_ENOUGH
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table, copies=LEVELS * (MOST_RIVALS - 1) + 1)
+        self.situations = self.duels.first_last_turn + 2 * self.deficits**2
+
+    def numbers(self, scoreboards: Ints) -> Ints:
+        numbers = np.empty(len(scoreboards), np.int64)
+        _number_all(self.duels, np.ascontiguousarray(scoreboards), numbers)
+        return numbers
+
+    def _in_group(self, shares: Floats, copy: Ints) -> Floats:
+        threat = shares.clip(1e-300, 1) ** -DEPENDENCE - 1
+        worth: Floats = (1 + (1 + copy / LEVELS) * threat) ** (-1 / DEPENDENCE)
+        return worth
+
+    def _unbeaten(self, more: Ints, points: Ints, lead: Ints) -> Floats:
+        unbeaten: Floats = 1 - self.duels.catch[1].take(more + lead.clip(0), mode="clip")
+        return unbeaten
+
+
+@inline
+def crowd_number(duels: Duels, scoreboard: Ints, mover: int) -> int:
+    """`NearBest`'s situation."""
+    if scoreboard[TURNS_LEFT, mover] != UNLIMITED:
+        return _last_turn_number(duels, scoreboard, mover)
+    own, leader, threat = max(0, scoreboard[SCORE, mover] - duels.lowest), 0, 0.0
+    for seat in range(scoreboard.shape[1]):
+        if seat != mover:
+            rival = max(0, scoreboard[SCORE, seat] - duels.lowest)
+            leader, threat = max(leader, rival), threat + duels.threat[own, rival]
+    level = int(LEVELS * (threat / duels.threat[own, leader] - 1) + 0.5)
+    position: int = duels.position[scoreboard[OPENED, mover], scoreboard[BUSTS, mover], own, leader]
+    return min(level, LEVELS * (MOST_RIVALS - 1)) * duels.positions + position
+
+
+@inline
+def _last_turn_number(duels: Duels, scoreboard: Ints, mover: int) -> int:
+    lead, unbeaten, deficits = max(scoreboard[SCORE]), 1.0, duels.catch.shape[1]
+    for seat in range(scoreboard.shape[1]):
+        if seat != mover and scoreboard[TURNS_LEFT, seat]:
+            behind = min(lead - scoreboard[SCORE, seat], deficits - 1)
+            unbeaten *= 1 - duels.catch[scoreboard[OPENED, seat], behind]
+    chaser = 0 if unbeaten < 1 else deficits - 1
+    while 1 - duels.catch[1, chaser] < unbeaten:
+        chaser += 1
+    deficit = min(lead - scoreboard[SCORE, mover], deficits - 1)
+    number: int = (chaser * 2 + scoreboard[OPENED, mover]) * deficits + deficit
+    return duels.first_last_turn + number
+
+
+@kernel
+def _number_all(duels: Duels, scoreboards: Ints, numbers: Ints) -> None:
+    for index in range(len(numbers)):
+        numbers[index] = crowd_number(duels, scoreboards[index], 0)

@@ -1,0 +1,93 @@
+"""Play that takes the best turn for payoffs, which depend on the scoreboard."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from hotdice.native.jit import Floats, Ints
+from hotdice.native.lanes import LANES
+from hotdice.solver import race
+from hotdice.solver.batch import Turns, best_turns, blank_distributions, rolling_values
+from hotdice.solver.outcomes import TurnDistributions, joined
+from hotdice.solver.sweep import plan_from
+from hotdice.solver.transitions import Table
+
+PLAN_BYTES = 1 << 27
+AT_A_TIME = 4096  # turns
+
+
+class Planner(ABC):
+    """Scoreboards that it plays alike are one *situation*. Those are numbered, so that each LANES
+    neighbours can be solved together, at the cost of one. Scoreboards start from the mover."""
+
+    table: Table
+    situations: int
+    stored: TurnDistributions | None = None
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._neighbours = lru_cache(maxsize=2)(self._neighbours_for)
+
+    @abstractmethod
+    def numbers(self, scoreboards: Ints) -> Ints: ...
+
+    @abstractmethod
+    def turns(self, numbers: Ints) -> Turns: ...
+
+    def turn(self, scoreboard: Ints) -> Turns:
+        return self.turns(self.numbers(scoreboard[None]))
+
+    def plan(self, scoreboard: Ints, width: int) -> Floats:
+        # Rounded up, so that the questions of one long turn share a plan.
+        number, width = int(self.numbers(scoreboard[None])[0]), -(-int(width) // 64) * 64
+        return plan_from(*self.bank_or_roll(number, width))
+
+    def bank_or_roll(self, number: int, width: int) -> tuple[Floats, Floats]:
+        """What banking is worth by turn points, and rolling by turn points and state."""
+        banks, rolled = self._neighbours(width)(number // LANES)
+        return banks[number % LANES], rolled[number % LANES]
+
+    def block(self, number: int) -> Ints:
+        return np.arange(number * LANES, min((number + 1) * LANES, self.situations))
+
+    def distributions(self, numbers: Ints, negligible: float, cores: int = 1) -> TurnDistributions:
+        places = np.split(np.arange(len(numbers)), range(AT_A_TIME, len(numbers), AT_A_TIME))
+        parts = []
+        for some in places:
+            ends = blank_distributions(self.table, turns := self.turns(numbers[some]))
+            best_turns(self.table, turns, ends, cores, None, negligible)
+            parts.append(ends.packed())
+        return parts[0] if len(parts) == 1 else joined(parts, places, len(numbers))
+
+    def _neighbours_for(self, width: int) -> Callable[[int], tuple[Floats, Floats]]:
+        @lru_cache(maxsize=max(1, PLAN_BYTES // (8 * LANES * width * len(self.table.states))))
+        def solve(block: int) -> tuple[Floats, Floats]:
+            turns = self.turns(self.block(block))
+            return turns.banks(width), rolling_values(self.table, turns, width)
+
+        return solve
+
+
+class Optimal(Planner):
+    """Its situations are the solver's positions."""
+
+    def __init__(self, table: Table, players: int) -> None:
+        super().__init__(table)
+        self.solution = race.solved(table, players)
+        self.situations, self.stored = len(self.solution.positions), self.solution.stored
+
+    def numbers(self, scoreboards: Ints) -> Ints:
+        return self.solution.positions.find(scoreboards)
+
+    def turns(self, numbers: Ints) -> Turns:
+        return self.solution.turns(numbers)
+
+    def turn(self, scoreboard: Ints) -> Turns:
+        """The table takes all vast leads for one, but a last turn's own payoffs need not."""
+        turn, at = super().turn(scoreboard), self.solution.positions
+        if at.stage[at.find(scoreboard[None])[0]] >= 0:
+            return turn
+        zero = np.zeros(1, np.int64)
+        return turn._replace(successor=at.after_each_bank(scoreboard)[None], row=zero, start=zero)

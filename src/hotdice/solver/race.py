@@ -1,0 +1,114 @@
+"""Best play to win a race.
+
+With two players the game is zero-sum, and has one value. With more, the play found is valued
+exactly and set against each player's best response.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hotdice.errors import EndlessError, TooLargeError
+from hotdice.model.results import WinSolution
+from hotdice.native.cache import Recent
+from hotdice.native.jit import Floats, Ints
+from hotdice.native.workers import Progress, available_cores
+from hotdice.solver import limits
+from hotdice.solver.batch import Turns, best_turns, blank_distributions
+from hotdice.solver.grouping import layout_of
+from hotdice.solver.iteration import Iteration
+from hotdice.solver.outcomes import TurnDistributions, joined
+from hotdice.solver.positions import Frame, Positions, tabulate_positions
+from hotdice.solver.transitions import Table
+
+COSTLY_ROW = 10_000  # steps. With more, turns' distributions are stored, and not found again.
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    summary: WinSolution
+    positions: Positions
+    shares: Floats  # [place, position]
+    # Each turn is the best for these: what a position is worth to one who has just moved, and
+    # what each kind of bust is taken to be worth.
+    payoffs: Floats
+    assumed: Floats
+    stored: TurnDistributions | None = None  # good enough to simulate by
+
+    def turns(self, where: Ints) -> Turns:
+        return self.positions.turns(where, self.payoffs, self.assumed[where])
+
+
+def is_costly(table: Table) -> bool:
+    return layout_of(table).pruned.work > COSTLY_ROW
+
+
+def size(table: Table, players: int) -> float:
+    """The steps in one pass over all positions. Refuses a solve that is past the limits."""
+    return limits.steps(table, limits.first_frame(table, players)[0])
+
+
+_SOLVED = Recent[Solved]()
+
+
+def solved(
+    table: Table, players: int, cores: int | None = None, progress: Progress | None = None
+) -> Solved:
+    return _SOLVED.cached(
+        f"{table.digest}.win.{players}",
+        lambda: solve_afresh(table, players, cores or available_cores(), progress),
+    )
+
+
+def solve_afresh(
+    table: Table, players: int, cores: int, progress: Progress | None = None
+) -> Solved:
+    frame, tolerance = limits.first_frame(table, players)
+    report, passes = progress or (lambda _: None), 1 if players == 2 else 2
+    while True:
+        positions = tabulate_positions(frame, table.penalties)
+        found = Iteration(table, positions, tolerance, cores).run(
+            lambda done: report(done / passes)
+        )
+        if found.floor_error <= tolerance or not _is_within_limits(table, limits.deeper(frame)):
+            break
+        frame = limits.deeper(frame)
+    win = found.chain.values[:, positions.opening].tolist()
+    error = limits.overshoot(table, players)[1] + found.floor_error
+    if not (missing := abs(1 - sum(win))) < 1e-6:
+        raise EndlessError(
+            "this game cannot end in practice: turns are banked too rarely for the shares to be "
+            "worked out. Make banking easier."
+        )
+    gains = (0.0, 0.0)
+    if players > 2:
+        gains = _gains_from_deviating(table, found, lambda done: report((1 + done) / 2))
+    error = min(1.0, max(missing, error + (found.error if players == 2 else gains[0])))
+    floor = frame.lowest * table.race.unit if positions.at_floor().any() else None
+    summary = WinSolution(win, error, not found.unsettled, found.unsettled, *gains, floor)
+    stored = None
+    if found.by_stage and is_costly(table):
+        stored = joined([own for own, *_ in found.by_stage], positions.stages, len(positions))
+    return Solved(summary, positions, found.chain.values, found.payoffs, found.assumed, stored)
+
+
+def _is_within_limits(table: Table, frame: Frame) -> bool:
+    try:
+        limits.steps(table, frame)
+    except TooLargeError:
+        return False
+    return True
+
+
+def _gains_from_deviating(table: Table, found: Iteration, report: Progress) -> tuple[float, float]:
+    """The most that one player can gain alone: from the start, and from anywhere."""
+    at = found.positions
+
+    def rivals(stage: Ints) -> TurnDistributions:
+        turns = at.turns(stage, found.payoffs, found.assumed[stage])
+        best_turns(table, turns, ends := blank_distributions(table, turns), found.cores)
+        return ends.packed() if at.falls_back else ends
+
+    deviator = Iteration(table, at, found.tolerance, found.cores, rivals).run(report)
+    gains = deviator.chain.values - found.chain.values
+    return max(0.0, float(gains[:, at.opening].max())), max(0.0, float(np.max(gains)))

@@ -1,0 +1,183 @@
+"""The Bellman equation of one turn.
+
+With t points and about to roll in state s,
+
+    rolled(t, s) = P(bust) bust(s) + Σ P(roll) max over moves (p, s') of kept(t + p, s')
+    kept(t, s)   = max(bank(t), rolled(t, s)), or rolled(t, s) alone after a `must_roll` keep
+
+Points only grow, so one pass from high t to low solves it. The aim lies wholly in `bank` and
+`bust`: points, a chance to win, or the chance to reach a number.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from hotdice.errors import TooLargeError
+from hotdice.native.cache import cached
+from hotdice.native.jit import Floats, inline, kernel
+from hotdice.native.memory import item
+from hotdice.solver.transitions import Table, Transitions
+
+NOISE = 1e-14
+MAX_CELLS = 20_000_000
+STORED_CELLS = 2_000_000
+LONGEST_REACH = 2048
+MAX_STEPS = 4_000_000_000
+
+# The last axis of a plan. The first two are indexed by whether the player may bank.
+MUST_ROLL, MAY_BANK, BANKS = range(3)
+
+
+def longest_turn(table: Table) -> int:
+    """The most turn points that one sweep may cover."""
+    return min(MAX_CELLS // len(table.states), MAX_STEPS // len(table.pruned.points))
+
+
+def last_doubling(table: Table, first: int, besides: int) -> int:
+    """How far `first` can be doubled, in a sweep that covers `besides` points too."""
+    while 2 * first + besides <= longest_turn(table):
+        first *= 2
+    return first
+
+
+def refuse_long_turns(table: Table, length: int) -> None:
+    cells, steps = length * len(table.states), length * len(table.pruned.points)
+    if length > longest_turn(table):
+        raise TooLargeError(
+            f"turns would have to be followed past {length * table.race.unit:,} points: "
+            f"{cells:,} positions and {steps:,} steps, where the limits are {MAX_CELLS:,} and "
+            f"{MAX_STEPS:,}. Make busts likelier, points rounder or min_bank smaller."
+        )
+
+
+def plan_turn(table: Table, bank: Floats, bust: Floats, beyond: Floats | None = None) -> Floats:
+    """The best plan, by turn points and state.
+
+    `bank` is -inf where banking is forbidden. Its last `table.largest_roll` entries lie past the
+    cap, where rolling is taken to be worth `beyond`, or by default a bust.
+    """
+    refuse_long_turns(table, len(bank))
+    cap = len(bank) - table.largest_roll
+    plan = np.empty((len(bank), len(table.states), 3))
+    plan[cap:, :, MUST_ROLL] = bust.min() if beyond is None else beyond[:, None]
+    _sweep(table.merged, table.pruned, bank, bust, cap, plan)
+    return plan
+
+
+def plan_from(bank: Floats, rolled: Floats) -> Floats:
+    """The plan that goes with the worth of rolling, by turn points and state."""
+    plan = np.empty((*rolled.shape, 3))
+    _complete(bank, rolled, plan)
+    return plan
+
+
+@kernel
+def _complete(bank: Floats, rolled: Floats, plan: Floats) -> None:
+    for t in range(len(bank)):
+        for state in range(rolled.shape[1]):
+            _enter(plan, t, state, bank[t], rolled[t, state])
+
+
+@inline
+def _enter(plan: Floats, t: int, state: int, bank: float, rolled: float) -> None:
+    plan[t, state, MUST_ROLL] = rolled
+    plan[t, state, MAY_BANK] = max(rolled, bank)
+    plan[t, state, BANKS] = bank >= rolled - NOISE * abs(rolled)
+
+
+@kernel
+def _sweep(
+    merged: Transitions, pruned: Transitions, bank: Floats, bust: Floats, cap: int, plan: Floats
+) -> None:
+    more_is_better = True
+    for t in range(len(bank) - 1, -1, -1):
+        for state in range(len(bust)):
+            if t >= cap:
+                rolled = plan[t, state, MUST_ROLL]
+            elif more_is_better:
+                rolled = _roll(pruned, plan, t, state, bust[state])
+            else:
+                rolled = _roll(merged, plan, t, state, bust[state])
+            _enter(plan, t, state, bank[t], rolled)
+        if t + 1 < len(bank) and bank[t] > bank[t + 1] + NOISE:
+            more_is_better = False
+
+
+@inline
+def _roll(transitions: Transitions, plan: Floats, t: int, state: int, bust: float) -> float:
+    total: float = transitions.bust[state] * bust
+    for roll in range(transitions.first_roll[state], transitions.first_roll[state + 1]):
+        best = -np.inf
+        for move in range(
+            item(transitions.first_move, roll), item(transitions.first_move, roll + 1)
+        ):
+            node = (t + item(transitions.points, move)) * plan.shape[1] + item(
+                transitions.next_state, move
+            )
+            best = max(best, item(plan, 3 * node + item(transitions.may_stop, move)))
+        total += item(transitions.weight, roll) * best
+    return total / float(transitions.total[state])
+
+
+def reach_chances(table: Table, most: int) -> Floats:
+    """For each d up to `most`, the best chance that a turn gets to d points, banked or not."""
+    if most * len(table.states) > STORED_CELLS:
+        return _reach_chances(table, most)
+    return cached(f"{table.digest}.reach.{most}", lambda: _reach_chances(table, most).copy())
+
+
+@lru_cache(maxsize=16)
+def reach_from_start(table: Table, from_any_state: bool) -> Floats:
+    """`reach_chances` for as long as they are worth knowing."""
+    most = min(rare_points(table, 1e-15, from_any_state, enough=LONGEST_REACH), LONGEST_REACH)
+    reach = reach_chances(table, most)
+    return np.array(reach.max(axis=1) if from_any_state else reach[:, 0])
+
+
+def _reach_chances(table: Table, most: int) -> Floats:
+    plan = plan_turn(
+        table,
+        bank=np.full(most + table.largest_roll, -np.inf),
+        bust=np.zeros(len(table.states)),
+        beyond=np.ones(table.largest_roll),
+    )
+    return plan[most::-1, :, MUST_ROLL]
+
+
+@lru_cache(maxsize=64)
+def rare_points(
+    table: Table, chance: float, from_any_state: bool = False, enough: float = np.inf
+) -> int:
+    """The fewest points that no way of playing adds to a turn with more than this chance.
+
+    The search gives up at about `enough`.
+    """
+    most = max(64, table.largest_roll)
+    last = last_doubling(table, most, table.largest_roll)
+    states = slice(None if from_any_state else 1)
+    while True:
+        reach = reach_chances(table, most)
+        rare = reach[:, states].max(axis=1) <= chance
+        if rare.any():
+            return int(rare.argmax())
+        if most >= enough:
+            return most
+        # `least_decay` holds over whole stretches, so a part of one is rounded up.
+        at_last = reach[-1, states].max() * least_decay(table, reach) ** (last - most // 2)
+        if last < enough and at_last > chance:
+            refuse_long_turns(table, 2 * last + table.largest_roll)
+        most *= 2
+
+
+def least_decay(table: Table, reach: Floats) -> float:
+    """A lower bound on the factor by which `reach` goes on falling with each point.
+
+    Each row follows from the `largest_roll` rows before it, and grows with them. So if the last
+    such rows are at least r times those a stretch earlier, so is every later row.
+    """
+    stretch, width = (len(reach) - 1) // 2, table.largest_roll
+    if stretch < width:
+        return 0.0
+    later, earlier = reach[-width:], reach[-width - stretch : -stretch]
+    return float((later[earlier > 0] / earlier[earlier > 0]).min(initial=1) ** (1 / stretch))

@@ -1,0 +1,72 @@
+import pytest
+
+from hotdice import advise
+from hotdice.surveys import race as duel
+from tests.support import engine_for, run_of, seated
+
+
+@pytest.fixture(scope="module", params=["greed-two-dice", "pig"])
+def engine(request):
+    return engine_for(request.param, target=25)
+
+
+def test_fairest_head_start_in_greed():
+    starts = duel.head_starts(engine_for("greed").table)
+    fair = min(starts, key=lambda row: abs(row["share"] - 0.5))
+    assert (fair["head_start"], fair["share"]) == (12, pytest.approx(0.501526, abs=5e-7))
+
+
+def test_fairest_head_start_in_farkle():
+    starts = duel.head_starts(engine_for("farkle").table)
+    fair = min(starts, key=lambda row: abs(row["share"] - 0.5))
+    assert (fair["head_start"], fair["share"]) == (200, pytest.approx(0.504002188, abs=5e-10))
+
+
+def test_nobody_exploits_the_optimum(engine):
+    best = seated(engine, "optimal-win", "optimal-win")[0]
+    assert duel.Duel(engine.table).against_best_response(best) == pytest.approx(0.5, abs=1e-8)
+
+
+def test_a_best_response_does_better_than_any_other_rival(engine):
+    names = "bank-at:points=9", "optimal-win", "optimal-points", "chase"
+    weak, *rivals = (seated(engine, name, name)[0] for name in names)
+    match = duel.Duel(engine.table)
+    shares = [
+        (match.shares([weak, rival]).win[0] + match.shares([rival, weak]).win[1]) / 2
+        for rival in rivals
+    ]
+    assert 0 < match.against_best_response(weak) < min(shares)
+
+
+def test_never_banking_loses_every_game_to_its_best_response(engine):
+    never = seated(engine, "never-bank", "never-bank")[0]
+    assert duel.Duel(engine.table).against_best_response(never) == pytest.approx(0, abs=1e-9)
+
+
+def test_losses_by_position_add_up_where_there_is_no_last_turn():
+    engine = engine_for("pig", target=25)
+    weak, best = seated(engine, "bank-at:points=9", "optimal-win")
+    match = duel.Duel(engine.table)
+    shortfall = 0.5 - (match.shares([weak, best]).win[0] + match.shares([best, weak]).win[1]) / 2
+    losses = list(match.losses(weak))
+    assert "in the last turn" not in [row["position"] for row in losses]
+    assert sum(row["loss"] for row in losses) == pytest.approx(shortfall, abs=1e-7)
+
+
+def test_exact_lengths_match_simulated_ones(engine):
+    exact = {r["turns"]: r["chance"] for r in duel.describe_length(engine.table, 2)["lengths"]}
+    tally = engine.simulate(run_of(engine, "optimal-win", "optimal-win", n=100_000))
+    assert sum(exact.values()) == pytest.approx(1, abs=1e-9)
+    for turns, chance in exact.items():  # six standard errors of the widest cell
+        assert tally.lengths[turns] / tally.n == pytest.approx(chance, abs=0.0095)
+
+
+def test_the_frontier_is_where_the_advisor_starts_to_bank():
+    rows = duel.describe_play(engine_for("pig").table, 2)["frontier"]
+    for row in rows[::397]:
+        actions = [
+            advise("pig", [2], turn=points - 2, scores=[row["score"], row["rival"]])[0].action
+            for points in range(2, row["bank_from"] + 1)
+        ]
+        assert actions == ["roll"] * (len(actions) - 1) + ["bank"] * bool(actions)
+    assert any(row.get("roll_again_from") for row in rows)
