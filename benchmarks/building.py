@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tarfile
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -48,10 +49,10 @@ class Version:
             builds.append(self.build(study))
         return min(builds)
 
-    def shares(self, study: str) -> list[float]:
+    def shares(self, study: str) -> set[tuple]:
         results = open_results(self.folder / study / "results")
-        query = "SELECT share FROM wins ORDER BY game, players, seat"
-        return results.sql(query)["share"].round(9).to_list()
+        query = "SELECT game, players, seat, round(share, 9) FROM wins"
+        return set(results.sql(query).rows())
 
 
 def versions(scratch: Path) -> tuple[Version, Version]:
@@ -81,8 +82,8 @@ def built_in_study(scratch: Path) -> Iterator[Line]:
     for each in both:
         strategies = shutil.ignore_patterns("strategies")  # They stay the built-in ones.
         shutil.copytree(each.source / "data", each.folder / "study", ignore=strategies)
-    yield line("the nine games' study, cold", now.build("study"), then.build("study"), 3)
-    if now.shares("study") != then.shares("study"):
+    yield line("each version's built-in study, cold", now.build("study"), then.build("study"), 3)
+    if not now.shares("study") >= then.shares("study"):  # The release solved fewer games.
         raise MismatchError("the builds' solutions differ")
     yield line("one page edited", *(each.edit("study", "threes-table.qmd") for each in both), 10)
     yield line("nothing to do", now.build("study"), then.build("study"), None)
@@ -104,3 +105,15 @@ def small_study(scratch: Path) -> Iterator[Line]:
         raise MismatchError("the builds' solutions differ")
     yield line("the same, with an empty cache", *first, None)
     yield line("one of its pages edited", *(each.edit("study", "notes.qmd") for each in both), 4)
+
+
+def optimal_for_three(scratch: Path) -> Iterator[Line]:
+    """A game of Greed to 100, once it is solved. The release is given fewer games."""
+    found = []
+    for each, games in zip(versions(scratch / "three"), (1_000_000, 20_000), strict=True):
+        settings = {"PYTHONPATH": str(each.source / "src"), "HOTDICE_CACHE": str(each.cache)}
+        ask = partial(command, "simulate", "greed", *["optimal-win"] * 3, folder=each.folder)
+        ask("-n", "2", **settings)
+        whole = ask("-n", str(games), **settings)
+        found.append(whole._replace(seconds=whole.seconds / games))
+    yield line("a game of `optimal-win` for three", *found, 20)

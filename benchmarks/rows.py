@@ -32,6 +32,7 @@ from hotdice.simulator.blocks import Run
 from hotdice.solver.finite import tabulate_finite
 from hotdice.solver.finite_points import best_keeps
 from hotdice.solver.race import solve_afresh
+from hotdice.solver.transitions import Table
 from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.definition import Strategy
 from hotdice.strategies.roster import Roster
@@ -119,13 +120,37 @@ def openspiel(_scratch: Path) -> Lines:
 @row
 def farkle(scratch: Path) -> Lines:
     table = Engine(load_game("farkle")).table
+    title, ours = "two-player Farkle, on two cores", timed(lambda: _first_share(table))
+    yield compare(title, ours, "scalar C", in_c("farkle", scratch), goal=4, repeats=2)
 
-    def solve() -> tuple[float, float]:
-        found = solve_afresh(table, 2, cores=2).summary
-        return found.win[0], found.error
 
-    title = "two-player Farkle, on two cores"
-    yield compare(title, timed(solve), "scalar C", in_c("farkle", scratch), goal=4, repeats=2)
+@row
+def facebook(scratch: Path) -> Lines:
+    table = Engine(load_game("facebook-farkle")).table
+    solve_afresh(Engine(with_rule(load_game("facebook-farkle"), "target", 500)).table, 2, cores=2)
+    ours, theirs = timed(lambda: _first_share(table))(), in_c("facebook", scratch)()
+    check(ours, theirs)
+    ratio = theirs.seconds / ours.seconds
+    yield Line(
+        "two-player Facebook Farkle, on two cores",
+        duration(ours.seconds),
+        f"value iteration in vector C: {duration(theirs.seconds)}",
+        f"{ratio:.2f}×",
+        verdict("10×", ratio >= 10),
+    )
+
+
+@row
+def ten_thousand(_scratch: Path) -> Lines:
+    table = Engine(load_game("ten-thousand")).table
+    seconds = timed(lambda: _first_share(table))().seconds
+    goal = verdict("5 minutes", seconds <= 300)
+    yield Line("two-player Ten Thousand, on two cores", duration(seconds), goal=goal)
+
+
+def _first_share(table: Table) -> tuple[float, float]:
+    found = solve_afresh(table, 2, cores=2).summary
+    return found.win[0], found.error
 
 
 @row
@@ -214,6 +239,11 @@ def three_players(_scratch: Path) -> Lines:
     table = Engine(game).table
     answer = timed(lambda: (solve_afresh(table, 3, cores=2).summary.win[0], 0))()
     yield Line("three-player Greed to 100, on two cores", duration(answer.seconds))
+
+
+@row
+def optimal_for_three(scratch: Path) -> Lines:
+    return building.optimal_for_three(scratch)
 
 
 @row

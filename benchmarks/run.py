@@ -6,6 +6,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+# These run only when they are named.
+SLOW = (
+    "facebook",
+    "ten-thousand",
+    "optimal-for-three",
+    "builds",
+    "small-builds",
+)
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
@@ -16,7 +25,7 @@ def main() -> None:
 
         parser = argparse.ArgumentParser(description=__doc__)
         parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
-        chosen = parser.parse_args().rows or [name for name in ROWS if "builds" not in name]
+        chosen = parser.parse_args().rows or [name for name in ROWS if name not in SLOW]
         if unknown := set(chosen) - set(ROWS):
             parser.error(f"there is no row '{min(unknown)}'. Choose from: {', '.join(ROWS)}.")
         print("| job | hotdice | beside | result | goal | compile and warm-up |")

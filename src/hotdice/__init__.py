@@ -4,7 +4,6 @@ The names in `__all__` are the public interface; every submodule is private. The
 use, so that a strategy file or `hotdice --help` does not wait for the engines.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -33,18 +32,40 @@ __all__ = [
     "solve",
     "strategy",
 ]
-_HOMES = {
-    "RULES": "paths",
-    "Hand": "players.views",
-    "Turn": "players.views",
-    "HotdiceError": "errors",
-    "strategy": "strategies.definition",
-    "build": "workflow.building",
-    "open_results": "report.notebook",
-}
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'hotdice' has no attribute '{name}'")
-    return getattr(import_module(f"hotdice.{_HOMES.get(name, 'api')}"), name)
+    return getattr(_home(name), name)
+
+
+def _home(name: str) -> object:
+    match name:
+        case "RULES":
+            from hotdice import paths
+
+            return paths
+        case "HotdiceError":
+            from hotdice import errors
+
+            return errors
+        case "Hand" | "Turn":
+            from hotdice.players import views
+
+            return views
+        case "strategy":
+            from hotdice.strategies import definition
+
+            return definition
+        case "build":
+            from hotdice.workflow import building
+
+            return building
+        case "open_results":
+            from hotdice.report import notebook
+
+            return notebook
+    from hotdice import api
+
+    return api

@@ -1,6 +1,8 @@
 import pytest
 
 from hotdice import advise
+from hotdice.engine import Engine
+from hotdice.rules import load_game
 from hotdice.surveys import race as duel
 from tests.support import engine_for, run_of, seated
 
@@ -70,3 +72,22 @@ def test_the_frontier_is_where_the_advisor_starts_to_bank():
         ]
         assert actions == ["roll"] * (len(actions) - 1) + ["bank"] * bool(actions)
     assert any(row.get("roll_again_from") for row in rows)
+
+
+def test_hot_faces_and_forced_rolls_are_as_the_advisor_has_them(tmp_path):
+    game = tmp_path / "hot.yaml"
+    game.write_text(
+        "{name: Hot, family: press-your-luck, dice: 3, sides: 4, target: 20, ending: last-turn,"
+        " bust_penalty: {3: 2}, floor: -4, combos: {one: {faces: [1], points: 1},"
+        " pair: {alike: [2], points: {2: 2}, hot: true},"
+        " run: {faces: [1, 3, 4], points: 4, must_roll: true}}}"
+    )
+    found = duel.describe_play(Engine(load_game(game)).table, 2)
+    for row in found["hot_wins"][::97]:
+        position = {"scores": [row["score"], row["rival"]], "turn": 2, "dice": row["dice"]}
+        hot, cold = advise(game, hot=[2], **position), advise(game, **position)
+        assert row["gain"] == pytest.approx(hot.value - cold.value, abs=1e-12)
+    for row in found["forced_rolls"][::37]:
+        scores, first = [row["score"], row["rival"]], row["decline_from"]
+        kept = [advise(game, row["roll"], turn=t, scores=scores)[0].keep for t in range(first + 1)]
+        assert kept == [(1, 3, 4)] * first + [(1,)]

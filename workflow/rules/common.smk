@@ -60,7 +60,9 @@ def _tables(job, names):
 
 
 def _win_threads(wildcards):
-    return _MANY_THREADS if _mode == "full" and _find("win", wildcards).settings["large"] else 1
+    given = _find("win", wildcards).settings
+    solved = _mode == "full" or given["players"] == 2
+    return _MANY_THREADS if given["large"] and solved else 1
 
 
 def _simulate_threads(wildcards):

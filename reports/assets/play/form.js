@@ -61,7 +61,9 @@ Hotdice.form = (() => {
         scores[at] = value;
         type({ scores: [...scores] });
       });
-    if (game.family.cumulative) return names(position).map((name, at) => score(`${name}’s score`, at));
+    if (game.family.cumulative) {
+      return names(position).map((name, at) => score(`${name}’s score`, at));
+    }
     const seats = range(position.players).map((seat) => [seat, `Seat ${seat + 1}`]);
     const worst = game.totals[0].at(-1);
     const sit = (seat) => edit({ scores: range(seat).map((at) => scores[at] ?? worst) });

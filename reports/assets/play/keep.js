@@ -9,7 +9,9 @@ Hotdice.families["keep-and-reroll"] = (() => {
 
   /** What a form could not even show. */
   function checkShape(game, { hot, scores, players, busts }) {
-    if (hot.length || busts.some(Boolean)) throw new Problem("This game has no hot faces and no busts.");
+    if (hot.length || busts.some(Boolean)) {
+      throw new Problem("This game has no hot faces and no busts.");
+    }
     if (scores.length >= players) {
       throw new Problem(
         `The scores are those of earlier seats, so they need players=${scores.length + 1} or more.`,

@@ -23,7 +23,7 @@ Hotdice.Match = (() => {
     static OPPONENT = OPPONENT;
 
     scores = [null, null]; // yours first; null before a player's first turn
-    turns = []; // {mover, rolls}; a roll is {position, plays, before, after, play}
+    turns = []; // {mover, rolls, penalty}; a roll is {position, plays, before, after, play}
     tosses = []; // who was drawn to go first after each tie
     pending = null; // the roll that awaits a play
     share = null; // your share of the win, once the game is over
@@ -89,6 +89,9 @@ Hotdice.Match = (() => {
     async #endTurn(points) {
       const next = await this.game.family.endTurn(this.game, this.position, points);
       const { scores, shares, tied } = next;
+      if (points === null) {
+        this.turns.at(-1).penalty = this.position.scores[0] - scores.at(shares ? 0 : -1);
+      }
       if (shares) {
         this.#noteScores(scores);
         this.share = shares[this.mover === YOU ? 0 : 1];

@@ -197,7 +197,7 @@
   /** Your last turn, and all that came after it. */
   function recentTurns() {
     const last = match.turns.findLastIndex((turn) => turn.mover === Match.YOU && turn.rolls.length);
-    return match.turns.slice(Math.max(0, last)).map(({ mover, rolls, news }, at) => [
+    return match.turns.slice(Math.max(0, last)).map(({ mover, rolls, news, penalty }, at) => [
       (at > 0 || last < 0) && news && el("p", {}, news),
       rolls.length > 0 &&
         el(
@@ -208,6 +208,7 @@
             {},
             el("strong", {}, mover === Match.YOU ? "You" : "Your opponent"),
             ` ${ending(rolls.at(-1))}.`,
+            penalty > 0 && ` The penalty is ${dom.decimal(penalty)}.`,
           ),
           el(
             "p.play-rolls",

@@ -43,7 +43,8 @@ Hotdice.families["press-your-luck"] = (() => {
       const withHot = hot.length ? ` with ${hot.join(" and ")} hot` : "";
       throw new Problem(`A roll of ${Hotdice.dom.countDice(dice)}${withHot} cannot arise.`);
     }
-    const over = scores.slice(0, game.lastTurnEnding ? 1 : Infinity).find((s) => s >= game.shownTarget);
+    const playing = game.lastTurnEnding ? scores.slice(0, 1) : scores;
+    const over = playing.find((score) => score >= game.shownTarget);
     if (over) {
       throw new Problem(`A player on ${over} has reached the target, so the roller has no turn.`);
     }

@@ -80,7 +80,8 @@ Hotdice.stakes = (() => {
     );
     const chaser =
       unbeaten < 1 ? tables.catch[1].findIndex((chance) => 1 - chance >= unbeaten) : Infinity;
-    const share = (ahead) => ((Math.sign(ahead) + 1) / 2) * (1 - catchUp(tables, 1, chaser + ahead));
+    const share = (ahead) =>
+      ((Math.sign(ahead) + 1) / 2) * (1 - catchUp(tables, 1, chaser + ahead));
     return { bank: (points) => share(score + points - lead), bust: game.penalties.map(() => 0) };
   }
 
@@ -90,25 +91,29 @@ Hotdice.stakes = (() => {
     const others = inGroup ? rivals.map(([score]) => [score, 0, hasOpened(game, score)]) : rivals;
     const leader = others.reduce((a, b) => (b[0] > a[0] ? b : a));
     const payoffs = await payoffsAgainst(leader);
-    let worth = (share) => share;
-    if (inGroup) {
-      const { dependence, levels } = tables;
-      const threat = (share) => Math.max(share, 1e-300) ** -dependence - 1;
-      const theirs = await payoffsAgainst([own[0], 0, 1]);
-      const clipped = (share) => Math.min(Math.max(share, 1e-12), 1 - 1e-12);
-      const threatOf = (rival) => threat(clipped(1 - theirs[number(tables, rival)]));
-      const crowd = others.reduce((sum, rival) => sum + threatOf(rival), 0) / threatOf(leader);
-      const copies = Math.round(levels * crowd) / levels;
-      worth = (share) => (1 + copies * threat(share)) ** (-1 / dependence);
-    }
-    const endingOn = (score) =>
-      score < game.target
-        ? payoffs[number(tables, [score, 0, 1])]
-        : 1 - catchUp(tables, leader[2], score - leader[0]);
-    return {
-      bank: (points) => worth(endingOn(own[0] + points)),
-      bust: tables.afterBust[number(tables, own)].map((standing) => worth(payoffs[standing])),
+    const copies = inGroup ? await crowd(own) : 1;
+    const short = (standing) => {
+      const share = payoffs[standing];
+      return share / (share + copies * (1 - share));
     };
+    const past = (score) => (1 - catchUp(tables, leader[2], score - leader[0])) ** copies;
+    const endingOn = (score) =>
+      score < game.target ? short(number(tables, [score, 0, 1])) : past(score);
+    return {
+      bank: (points) => endingOn(own[0] + points),
+      bust: tables.afterBust[number(tables, own)].map(short),
+    };
+
+    /** How many copies of the leader would make the odds as long as all the rivals do. */
+    async function crowd([score]) {
+      const theirs = await payoffsAgainst([score, 0, 1]);
+      const odds = (rival) => {
+        const share = Math.min(Math.max(theirs[number(tables, rival)], 1e-12), 1 - 1e-12);
+        return share / (1 - share);
+      };
+      const total = others.reduce((sum, rival) => sum + odds(rival), 0);
+      return Math.round((tables.levels * total) / odds(leader)) / tables.levels;
+    }
   }
 
   return { forPoints, toWin, standings, afterBust };

@@ -9,9 +9,9 @@ import numpy as np
 from hotdice.advisor.losses import measured_loss
 from hotdice.engine import Engine
 from hotdice.errors import HotdiceError
+from hotdice.model.arrays import Ints
 from hotdice.model.race import BUSTS, OPENED, SCORE, TURNS_LEFT, Race, position_of
 from hotdice.model.results import Question
-from hotdice.native.jit import Ints
 from hotdice.players.race_view import new_scoreboard
 from hotdice.solver import finite_points, points, pot
 from hotdice.solver.batch import rolling_values

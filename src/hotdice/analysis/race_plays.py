@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hotdice.analysis.intervals import mean_interval
+from hotdice.analysis.intervals import Z95
 from hotdice.paths import NEAR_BEST_LOSSES
 from hotdice.store.frames import Tables
 from hotdice.store.rows import Row
@@ -81,7 +81,7 @@ def group_seats(tables: Tables, game: str) -> GroupSeats | None:
         found,
         {"players": last["players"][0], "first": last["share"][0], "last": last["share"][-1]},
         n=min(found["n"]),
-        margin=mean_interval(0.0, max(found["stderr"]))[1],
+        margin=Z95 * max(found["stderr"]),
         left_over=fair.select((pl.col("share") - 1 / pl.col("players")).abs().max()).item(),
     )
 

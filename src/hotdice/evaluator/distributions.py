@@ -6,7 +6,8 @@ import numpy as np
 
 from hotdice.errors import TooLargeError
 from hotdice.evaluator.turn import Course, follow, new_course, transitions_for
-from hotdice.native.jit import Ints, inline, kernel
+from hotdice.model.arrays import Ints
+from hotdice.native.jit import inline, kernel
 from hotdice.native.workers import available_cores
 from hotdice.players import race_view as at
 from hotdice.players.policy import Policy

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from hotdice.model.arrays import Floats
 from hotdice.model.results import Distribution
-from hotdice.native.jit import Floats
 from hotdice.players.policy import Policy
 from hotdice.players.pot_seat import NOBODY, blank_hand, chosen_move
 from hotdice.players.views import Hand

@@ -9,8 +9,9 @@ import numpy as np
 
 from hotdice.errors import TooLargeError, amount
 from hotdice.evaluator.finite_turn import seat_pdfs
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.results import Shares
-from hotdice.native.jit import Floats, Ints, kernel
+from hotdice.native.jit import kernel
 from hotdice.players.policy import Policy
 from hotdice.solver.boards import boards
 from hotdice.solver.finite import FiniteTable

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.race import Race
 from hotdice.model.results import Distribution
-from hotdice.native.jit import Floats, Ints, inline, kernel
+from hotdice.native.jit import inline, kernel
 from hotdice.native.memory import item, set_item
 from hotdice.players.policy import Policy
 from hotdice.players.race_seat import banks, choose, seat_players, would_bank

@@ -10,8 +10,8 @@ import polars as pl
 from hotdice.analysis.intervals import mean_interval, share_interval
 from hotdice.jobs.sampling import share
 from hotdice.jobs.task import Task
+from hotdice.model.arrays import Floats
 from hotdice.model.results import BLOCK, Tally
-from hotdice.native.jit import Floats
 from hotdice.simulator.blocks import Run
 from hotdice.solver.transitions import Table
 from hotdice.store.rows import Findings, Row

@@ -18,7 +18,8 @@ from hotdice.study.job import Job
 from hotdice.study.opponents import opponent_for
 from hotdice.surveys.survey import Survey, survey
 
-SLOW_STEPS = 5e10  # a solve above this waits for --full
+# A solve above this waits for --full. Most pages rest on that for two, so it is allowed more.
+SLOW_STEPS, SLOW_STEPS_FOR_TWO = 5e10, 5e11
 _QUIET_SECONDS = 15
 
 
@@ -47,7 +48,8 @@ class Task:
                 self.engine.unsolvable_reason(players),
                 self.job.settings.get("may_wait"),
             )
-            if not reason and may_wait and self.engine.win_steps(players) > SLOW_STEPS:
+            slow = SLOW_STEPS_FOR_TWO if players == 2 else SLOW_STEPS
+            if not reason and may_wait and self.engine.win_steps(players) > slow:
                 return "this solve takes minutes, so only `hotdice build --full` runs it."
             return reason
 

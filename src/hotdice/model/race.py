@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotdice.model.turn import Ints, Outcome
+from hotdice.model.arrays import Ints
+from hotdice.model.turn import Outcome
 
 # The rows of a scoreboard.
 SCORE, BUSTS, OPENED, TURNS_LEFT = ROWS = range(4)

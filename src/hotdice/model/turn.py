@@ -11,11 +11,10 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from hotdice.model.arrays import Ints
 from hotdice.model.dice import Faces
 
-Ints = NDArray[np.int64]
 Key = TypeVar("Key", bound=Hashable)
 
 

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hotdice.native.jit import Ints, inline
+from hotdice.model.arrays import Ints
+from hotdice.native.jit import inline
 from hotdice.native.memory import item, seldom
 
 GUIDE_BITS = 12

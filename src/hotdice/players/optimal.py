@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.race import BUSTS
-from hotdice.native.jit import Floats, Ints
 from hotdice.players.policy import Policy
 from hotdice.players.pot_seat import BOARD, TO_COME
 from hotdice.players.views import Hand

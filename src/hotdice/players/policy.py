@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hotdice.errors import InexactError
-from hotdice.native.jit import Floats, Ints
+from hotdice.model.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from hotdice.solver.planner import Planner
@@ -21,7 +21,7 @@ class Compiled(NamedTuple):
     parameters: Floats
 
 
-class Mind:
+class StrategyState:
     """What a random or remembering strategy carries between decisions."""
 
     def seed(self, words: list[int]) -> None:
@@ -38,7 +38,7 @@ class Policy:
     decide: Callable[[Any], Any] | None = None
     rate: Callable[[Any], float] | None = None
     endgame: Endgame = "sure"
-    mind: Mind | None = None
+    state: StrategyState | None = None
     compile: Callable[[], Compiled | None] = lambda: None
     # A solver answers for a whole turn at once, in place of `decide` and `rate`.
     plan: Callable[[Ints, int], Floats] | None = None
@@ -49,7 +49,7 @@ class Policy:
     memos: dict[object, Any] = field(default_factory=dict, init=False)
 
     def refuse_if_inexact(self) -> None:
-        if self.mind:
+        if self.state:
             raise InexactError(
                 f"{self.label} is random or remembers, so it has no exact evaluation. Simulate it."
             )

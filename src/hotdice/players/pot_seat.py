@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hotdice.native.jit import Ints
+from hotdice.model.arrays import Ints
 from hotdice.players.policy import Policy
 from hotdice.players.seat import Seat, context_strides
 from hotdice.players.views import Hand
@@ -46,7 +46,7 @@ class Player(Seat):
         self._offer("decide", self._decide)
         if policy.plan:
             self._offer("prepare", self._prepare)
-        if not policy.mind:
+        if not policy.state:
             self.record["counts_rolls"] = "rolls" in policy.reads
             self.record["learns"] = players == 1 or not policy.reads & _RIVALS
             self._remember(table.cells, 1 << 16, context_strides(FIELDS, policy.reads), thread)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.native.jit import Floats, Ints, inline
+from hotdice.model.arrays import Floats, Ints
+from hotdice.native.jit import inline
 from hotdice.native.memory import call, item, read_float, seldom, write_float
 from hotdice.players import race_view as at
 from hotdice.players.policy import Policy
@@ -45,7 +46,7 @@ class Player(Seat):
         context = varying_context(table, policy, int(view[at.PLAYERS]))
         self.record["endgame"] = ENDGAMES[policy.endgame]
         self.record["counts_rolls"] = "rolls" in context
-        self.record["learns"] = context <= {"rolls", "busts"} and not policy.mind
+        self.record["learns"] = context <= {"rolls", "busts"} and not policy.state
         # Tabulating is quicker than compiling, if there is one context and there are few states.
         compiled = policy.compile() if context or len(table.states) > 16 else None
         if compiled:
@@ -57,7 +58,7 @@ class Player(Seat):
         if policy.plan:
             self._offer("prepare", self._prepare)
         # A simulated turn seldom meets its context again, so there a compiled call is quicker.
-        if not policy.mind and not (compiled and context and not exact):
+        if not policy.state and not (compiled and context and not exact):
             slots = 1 << 8 if exact else 1 << 16
             self.record["width"] = width
             self._remember(

@@ -3,8 +3,9 @@
 import numpy as np
 
 from hotdice.model import race as rules
+from hotdice.model.arrays import Ints
 from hotdice.model.race import TURNS_LEFT, UNLIMITED, Race
-from hotdice.native.jit import Ints, inline
+from hotdice.native.jit import inline
 from hotdice.players.views import Turn
 
 FIELDS = (

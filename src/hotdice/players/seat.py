@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from hotdice.model.arrays import Ints
 from hotdice.native.chance import stream
-from hotdice.native.jit import Ints, inline
+from hotdice.native.jit import inline
 from hotdice.native.memory import call, read_int, write_float, write_int
 from hotdice.players.policy import Policy
 
@@ -55,8 +56,8 @@ class Seat:
         self._alive: list[object] = []
 
     def start_block(self, words: list[int]) -> None:
-        if self.policy.mind:
-            self.policy.mind.seed(words)
+        if self.policy.state:
+            self.policy.state.seed(words)
             self._game = -1
 
     def _point(self, field: str, array: Any) -> None:
@@ -70,9 +71,9 @@ class Seat:
             try:
                 argument = yield np.nan
                 while True:
-                    if self.policy.mind and self._game != self.view[self._game_field]:
+                    if self.policy.state and self._game != self.view[self._game_field]:
                         self._game = self.view[self._game_field]
-                        self.policy.mind.forget()
+                        self.policy.state.forget()
                     argument = yield answer(argument)
             except GeneratorExit:
                 raise

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hotdice.model.arrays import Ints
 from hotdice.native.chance import NEXT_ROLL, Sampler, draw, roll_dice, roll_for, turn_counter
-from hotdice.native.jit import Ints, inline, subroutine
+from hotdice.native.jit import inline, subroutine
 from hotdice.native.memory import item, seldom, set_item
 
 TURNS = 1024

@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from hotdice.model.arrays import Ints
 from hotdice.model.game import Match, Model
 from hotdice.model.results import BLOCK, Step, Tally
 from hotdice.native.chance import stream
-from hotdice.native.jit import Ints, inline
+from hotdice.native.jit import inline
 from hotdice.native.workers import Progress, run_together
 from hotdice.players.policy import Policy
 from hotdice.players.seat import Seat
@@ -67,7 +68,7 @@ class Simulator:
 
     def _play_block(self, block: int, games: int, trace_from: int, trace: Ints) -> int:
         for number, seat in enumerate(self.seats):
-            if seat.policy.mind:
+            if seat.policy.state:
                 seat.start_block(self.run.stream(block, "seat", number).tolist())
         keys = [self.run.stream(block, "dice", seat)[0] for seat in range(len(self.seats) + 1)]
         return self.play(np.array(keys), games, trace_from, trace)
@@ -101,7 +102,7 @@ def play_blocks(
 ) -> Tally:
     """Play every `shard[1]`-th block of the run, from block `shard[0]`."""
     blocks = range(shard[0], -(-run.n // BLOCK), shard[1])
-    if any(policy.mind for policy in run.policies):
+    if any(policy.state for policy in run.policies):
         cores = 1  # Such a policy has one memory, and holds the GIL anyway.
     total, tickets, done, lock, stop = Tally(len(run.policies)), count(), count(1), Lock(), Event()
 

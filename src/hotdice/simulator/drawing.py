@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hotdice.model.arrays import Ints
 from hotdice.native.chance import Counter, draw
-from hotdice.native.jit import Ints, inline
+from hotdice.native.jit import inline
 from hotdice.native.lanes import LANES
 from hotdice.native.memory import read_float, read_int
 from hotdice.players import race_view as at

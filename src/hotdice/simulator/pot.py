@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from hotdice.model.arrays import Ints
 from hotdice.native.chance import (
     NEXT_ROLL,
     Sampler,
@@ -13,7 +14,7 @@ from hotdice.native.chance import (
     roll_dice,
     turn_counter,
 )
-from hotdice.native.jit import Ints, inline, kernel
+from hotdice.native.jit import inline, kernel
 from hotdice.native.memory import item, read_float, seldom, set_item, write_float
 from hotdice.players import pot_seat as at
 from hotdice.players.pot_seat import NOBODY, Player

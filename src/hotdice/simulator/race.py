@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hotdice.model import race as rules
+from hotdice.model.arrays import Ints
 from hotdice.model.race import BUSTS, NO_FLOOR, OPENED, OVER, SCORE, TURNS_LEFT, UNLIMITED, Race
 from hotdice.native.chance import (
     NEXT_ROLL,
@@ -15,7 +16,7 @@ from hotdice.native.chance import (
     roll_dice,
     turn_counter,
 )
-from hotdice.native.jit import Ints, inline, kernel
+from hotdice.native.jit import inline, kernel
 from hotdice.native.memory import item, seldom, set_item
 from hotdice.players import race_view as at
 from hotdice.players.race_seat import banks, choose, seat_players

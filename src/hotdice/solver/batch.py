@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hotdice.native.jit import Floats, Ints, inline, kernel, subroutine
+from hotdice.model.arrays import Floats, Ints
+from hotdice.native.jit import inline, kernel, subroutine
 from hotdice.native.lanes import (
     LANES,
     add,

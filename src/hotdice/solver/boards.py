@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotdice.native.jit import Ints
+from hotdice.model.arrays import Ints
 
 
 class Boards(NamedTuple):

@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.native.jit import Floats, Ints, kernel
+from hotdice.model.arrays import Floats, Ints
+from hotdice.native.jit import kernel
 from hotdice.native.memory import item
 from hotdice.solver.outcomes import TurnDistributions
 from hotdice.solver.positions import Positions

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hotdice.errors import TooLargeError
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.dice import Faces
 from hotdice.model.game import Model
 from hotdice.model.pot import Pot
 from hotdice.model.turn import TurnGraph, owners
-from hotdice.native.jit import Floats, Ints
 
 MAX_CELLS = 2_000_000
 

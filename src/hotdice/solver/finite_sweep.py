@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotdice.native.jit import Floats, inline, kernel
+from hotdice.model.arrays import Floats
+from hotdice.native.jit import inline, kernel
 from hotdice.native.memory import item
 from hotdice.native.workers import run_together
 from hotdice.solver.finite import FiniteTable, Nodes
@@ -18,18 +19,18 @@ from hotdice.solver.finite import FiniteTable, Nodes
 EQUAL = 1e-13
 
 
-class Plan(NamedTuple):
+class FinitePlan(NamedTuple):
     value: Floats  # by node
     mean: Floats  # by node: the final score, signed so that more is better
     reach: Floats  # by node: the chance of passing through it
     choice: Floats  # by cell: the move, in the form that a memo holds
 
 
-def _new_plan(table: FiniteTable) -> Plan:
-    return Plan(*np.empty((3, table.start + 1)), np.empty(table.cells))  # type: ignore[call-arg]
+def _new_plan(table: FiniteTable) -> FinitePlan:
+    return FinitePlan(*np.empty((3, table.start + 1)), np.empty(table.cells))  # type: ignore[call-arg]
 
 
-def plan_turn(table: FiniteTable, payoff: Floats) -> Plan:
+def plan_turn(table: FiniteTable, payoff: Floats) -> FinitePlan:
     plan = _new_plan(table)
     _solve_all(table.nodes, np.array([payoff], float), np.empty((1, len(payoff))), 0, 1, plan)
     return plan
@@ -57,7 +58,7 @@ def node_after(nodes: Nodes, node: int, move: int) -> int:
 
 @kernel
 def _solve_all(
-    nodes: Nodes, payoffs: Floats, pdfs: Floats, share: int, shares: int, plan: Plan
+    nodes: Nodes, payoffs: Floats, pdfs: Floats, share: int, shares: int, plan: FinitePlan
 ) -> None:
     ranks, count = payoffs.shape[1], len(nodes.node_state)
     for row in range(share, len(payoffs), shares):
@@ -78,7 +79,7 @@ def _solve_all(
 
 
 @inline
-def _solve_node(nodes: Nodes, node: int, plan: Plan) -> None:
+def _solve_node(nodes: Nodes, node: int, plan: FinitePlan) -> None:
     state, value, mean = nodes.node_state[node], 0.0, 0.0
     for roll in range(nodes.first_roll[state], nodes.first_roll[state + 1]):
         chosen, best, best_mean = 0, -1.0, 0.0

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.turn import owners
 from hotdice.native.cache import cached
-from hotdice.native.jit import Floats, Ints
-from hotdice.solver.transitions import Rolls, Step, Table, Transitions, steps_by_state
+from hotdice.solver.transitions import Edge, Rolls, Table, Transitions, edges_by_state
 
 
 class Groups(NamedTuple):
@@ -67,7 +67,7 @@ def _layout(table: Table) -> Layout:
     forced[must_roll] = states + np.arange(len(must_roll))
     cells, cell = states + len(must_roll), forced.tolist()
 
-    def step(move: Step) -> int:
+    def step(move: Edge) -> int:
         points, state, may_stop = move
         return points * cells + (state if may_stop else cell[state])
 
@@ -84,9 +84,9 @@ def _layout(table: Table) -> Layout:
     )
 
 
-def _groups(transitions: Transitions, step: Callable[[Step], int]) -> Groups:
-    by_state = steps_by_state(transitions)
-    users: dict[tuple[Step, ...], list[tuple[int, int]]] = defaultdict(list)
+def _groups(transitions: Transitions, step: Callable[[Edge], int]) -> Groups:
+    by_state = edges_by_state(transitions)
+    users: dict[tuple[Edge, ...], list[tuple[int, int]]] = defaultdict(list)
     for state, rolls in enumerate(by_state):
         for weight, moves in rolls:
             users[moves].append((state, weight))
@@ -102,7 +102,7 @@ def _groups(transitions: Transitions, step: Callable[[Step], int]) -> Groups:
 
 
 def _flatten(
-    groups: dict[tuple[tuple[int, int], ...], Rolls], states: int, step: Callable[[Step], int]
+    groups: dict[tuple[tuple[int, int], ...], Rolls], states: int, step: Callable[[Edge], int]
 ) -> Groups:
     family = np.arange(states)
     for key in groups:

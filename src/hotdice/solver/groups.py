@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.race import BUSTS, OPENED, ROWS, SCORE, TURNS_LEFT, UNLIMITED
-from hotdice.native.jit import Floats, Ints, inline, kernel
+from hotdice.native.jit import inline, kernel
 from hotdice.native.lanes import LANES
 from hotdice.solver import race
 from hotdice.solver.batch import EXACT, Turns
@@ -15,8 +16,6 @@ from hotdice.solver.transitions import Table
 MOST_RIVALS = 7
 LEVELS = 4  # steps from one rival's worth of crowd to the next
 CLOSE_ENOUGH = 1e-9  # as a turn's tolerance
-# Rivals' chances against one player are neither independent (0) nor those of a single draw (1).
-DEPENDENCE = 0.5
 
 
 class Duels(NamedTuple):
@@ -24,7 +23,7 @@ class Duels(NamedTuple):
 
     lowest: int
     position: Ints  # [opened, busts, the mover's score, the rival's]
-    threat: Floats  # [the mover's score, the rival's]: it adds up over rivals
+    threat: Floats  # [the mover's score, the rival's]: the odds against the mover
     catch: Floats  # [opened, deficit]: the share of the last to move. The last entry is 0
     positions: int
     first_last_turn: int  # Situations are numbered from here for last turns.
@@ -50,7 +49,7 @@ class _FromDuels(Planner):
         free = rules.opening <= rules.min_bank
         pairs[:, OPENED] = (pairs[:, SCORE] > 0) | np.c_[opened, 0 * opened] | free
         position = at.find(pairs).reshape(2, rules.streak, scores, scores)
-        threat = shares[position[1, 0]].clip(1e-12, 1 - 1e-12) ** -DEPENDENCE - 1
+        threat = 1 / shares[position[1, 0]].clip(1e-12, 1 - 1e-12) - 1
         first = -(-copies * len(at) // LANES) * LANES
         self.duels = Duels(lowest, position, threat, self._catching_up(), len(at), first)
         self.deficits = self.duels.catch.shape[1]
@@ -79,8 +78,8 @@ class _FromDuels(Planner):
         start, least = np.zeros((2, len(numbers)), np.int64)
         copy, position = np.divmod(numbers[usual], len(at))
         banks = at.successor[at.row[position]].take(np.arange(columns), axis=1, mode="clip")
-        payoffs[usual] = self._in_group(self.solution.payoffs[banks], copy[:, None])
-        bust[usual] = self._in_group(self.solution.assumed[position], copy[:, None])
+        payoffs[usual] = self._in_group(banks, copy[:, None])
+        bust[usual] = self._in_group(at.after_bust[position], copy[:, None])
         start[usual], least[usual] = at.start[position], at.least[position]
         rest, deficit = np.divmod(numbers[~usual] - self.duels.first_last_turn, self.deficits)
         (more, opened), points = np.divmod(rest, 2), np.arange(columns)
@@ -91,9 +90,9 @@ class _FromDuels(Planner):
         rows, tolerance = np.arange(len(numbers)), np.full(len(numbers), self.tolerance)
         return Turns(payoffs.ravel(), successor, rows, start, least, bust, tolerance)
 
-    def _in_group(self, shares: Floats, copy: Ints) -> Floats:
-        """What the shares of a duel are taken to be worth."""
-        return shares
+    def _in_group(self, positions: Ints, copy: Ints) -> Floats:
+        """What it is taken to be worth to end a turn in these positions of a duel."""
+        return self.solution.payoffs[positions]
 
     def _unbeaten(self, more: Ints, points: Ints, lead: Ints) -> Floats:
         """The chance that none of those still to come catches up."""
@@ -129,9 +128,9 @@ class DuelTheLeader(_FromDuels):
 class NearBest(_FromDuels):
     """The rivals are taken for a *crowd* of copies of the leader, as great a threat as they are.
 
-    With p the chance against one, that against k is taken to be (1 + k (p^-d - 1))^(-1/d), where d
-    is `DEPENDENCE`. In a last turn, those still to come are taken for one who is as likely to catch
-    up as they all are.
+    The odds against a player add up over the rivals, so k copies make them k times as long. Past
+    the target, each copy has a chance of its own to catch up. In a last turn, those still to come
+    are taken for one who is as likely to catch up as they all are.
     """
 
     tolerance = CLOSE_ENOUGH
@@ -145,9 +144,10 @@ class NearBest(_FromDuels):
         _number_all(self.duels, np.ascontiguousarray(scoreboards), numbers)
         return numbers
 
-    def _in_group(self, shares: Floats, copy: Ints) -> Floats:
-        threat = shares.clip(1e-300, 1) ** -DEPENDENCE - 1
-        worth: Floats = (1 + (1 + copy / LEVELS) * threat) ** (-1 / DEPENDENCE)
+    def _in_group(self, positions: Ints, copy: Ints) -> Floats:
+        share, copies = self.solution.payoffs[positions].clip(0, 1), 1 + copy / LEVELS
+        past_target = self.solution.positions.stage[positions] < 0
+        worth: Floats = np.where(past_target, share**copies, share / (share + copies * (1 - share)))
         return worth
 
     def _unbeaten(self, more: Ints, points: Ints, lead: Ints) -> Floats:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hotdice.native.jit import Floats, Ints
+from hotdice.model.arrays import Floats, Ints
 from hotdice.native.workers import Progress
 from hotdice.solver.batch import EXACT, best_turns, blank_distributions
 from hotdice.solver.chain import ByPlace, Chain, accumulated, floor_effect

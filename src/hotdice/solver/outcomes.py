@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from hotdice.native.jit import Floats, Ints, kernel
+from hotdice.model.arrays import Floats, Ints
+from hotdice.native.jit import kernel
 
 
 class TurnDistributions(NamedTuple):

@@ -15,9 +15,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from hotdice.errors import EndlessError
+from hotdice.model.arrays import Floats
 from hotdice.model.game import Match, Model
 from hotdice.model.turn import Move, Outcome
-from hotdice.native.jit import Floats
 
 SETTLED = 1e-13
 MAX_PASSES = 10_000

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from hotdice.native.jit import Floats, Ints
+from hotdice.model.arrays import Floats, Ints
 from hotdice.native.lanes import LANES
 from hotdice.solver import race
 from hotdice.solver.batch import Turns, best_turns, blank_distributions, rolling_values

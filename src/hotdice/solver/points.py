@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hotdice.model.arrays import Floats
 from hotdice.model.results import PointsSolution
 from hotdice.native.cache import cached
-from hotdice.native.jit import Floats
 from hotdice.solver.foresight import bounds_stay_apart
 from hotdice.solver.fraction import exact_mean
 from hotdice.solver.sweep import (

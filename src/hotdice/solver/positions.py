@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hotdice.model import race as rules
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.race import BUSTS, OPENED, OVER, ROWS, SCORE, TURNS_LEFT, UNLIMITED, Race
-from hotdice.native.jit import Floats, Ints, inline, kernel, share_with_kernels
+from hotdice.native.jit import inline, kernel, share_with_kernels
 from hotdice.solver.batch import EXACT, Turns
 
 LARGEST_STAGE = 8192  # of those that may be split

@@ -11,13 +11,13 @@ from math import comb
 import numpy as np
 
 from hotdice.errors import EndlessError, TooLargeError, amount
+from hotdice.model.arrays import Floats
 from hotdice.model.results import WinSolution
 from hotdice.native.cache import Recent
-from hotdice.native.jit import Floats
 from hotdice.native.workers import Progress, available_cores
 from hotdice.solver.boards import boards
 from hotdice.solver.finite import FiniteTable
-from hotdice.solver.finite_sweep import EQUAL, Plan, best_distributions, plan_turn
+from hotdice.solver.finite_sweep import EQUAL, FinitePlan, best_distributions, plan_turn
 
 MAX_OUTCOMES = 3_000_000
 MAX_STEPS = 2e10
@@ -100,5 +100,5 @@ def _solve(table: FiniteTable, players: int, cores: int, progress: Progress | No
 
 
 @lru_cache(maxsize=64)
-def plan(table: FiniteTable, players: int, seat: int, board: int) -> Plan:
+def plan(table: FiniteTable, players: int, seat: int, board: int) -> FinitePlan:
     return plan_turn(table, solved(table, players).payoffs[seat][board])

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hotdice.errors import EndlessError, TooLargeError
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.results import WinSolution
 from hotdice.native.cache import Recent
-from hotdice.native.jit import Floats, Ints
 from hotdice.native.workers import Progress, available_cores
 from hotdice.solver import limits
 from hotdice.solver.batch import Turns, best_turns, blank_distributions

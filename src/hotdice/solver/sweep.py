@@ -14,8 +14,9 @@ from functools import lru_cache
 import numpy as np
 
 from hotdice.errors import TooLargeError
+from hotdice.model.arrays import Floats
 from hotdice.native.cache import cached
-from hotdice.native.jit import Floats, inline, kernel
+from hotdice.native.jit import inline, kernel
 from hotdice.native.memory import item
 from hotdice.solver.transitions import Table, Transitions
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hotdice.errors import HotdiceError
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.game import Model
 from hotdice.model.race import Race
 from hotdice.model.turn import State, TurnGraph, owners
-from hotdice.native.jit import Floats, Ints
 
-Step = tuple[int, int, int]  # a move's points, next state and whether it may stop
-Rolls = list[tuple[int, tuple[Step, ...]]]  # each with its weight
+Edge = tuple[int, int, int]  # a move's points, next state and whether it may stop
+Rolls = list[tuple[int, tuple[Edge, ...]]]  # each with its weight
 
 
 class Transitions(NamedTuple):
@@ -82,16 +82,16 @@ class Table:
 
 def tabulate(model: Model[Race]) -> Table:
     turn = model.turn
-    by_state = steps_by_state(turn)
+    by_state = edges_by_state(turn)
     per_state = (
         np.array([sum(weight for weight, _ in rolls) for rolls in by_state], float),
-        np.array([sum(w for w, steps in rolls if not steps) for rolls in by_state], float),
+        np.array([sum(w for w, edges in rolls if not edges) for rolls in by_state], float),
         np.array([state.dice for state in turn.states]),
         np.array([sum(1 << face for face in state.hot) for state in turn.states]),
         np.array([state.penalty for state in turn.states]),
     )
 
-    def merged(select: Callable[[tuple[Step, ...]], Iterable[Step]]) -> Transitions:
+    def merged(select: Callable[[tuple[Edge, ...]], Iterable[Edge]]) -> Transitions:
         return Transitions(*_flatten([_merge(rolls, select) for rolls in by_state]), *per_state)
 
     moves = turn.first_move, turn.points, turn.next_state, turn.may_stop
@@ -100,46 +100,46 @@ def tabulate(model: Model[Race]) -> Table:
         rolls=Transitions(turn.first_roll, turn.weight.astype(float), *moves, *per_state),
         merged=merged(dict.fromkeys),
         pruned=merged(_undominated),
-        greedy=merged(lambda steps: steps[:1]),
+        greedy=merged(lambda edges: edges[:1]),
     )
     _refuse_endless(table.pruned)
     _refuse_unbankable(table)
     return table
 
 
-def steps_by_state(given: TurnGraph | Transitions) -> list[Rolls]:
-    steps = list(
+def edges_by_state(given: TurnGraph | Transitions) -> list[Rolls]:
+    edges = list(
         zip(given.points.tolist(), given.next_state.tolist(), given.may_stop.tolist(), strict=True)
     )
-    by_roll = [tuple(steps[first:end]) for first, end in pairwise(given.first_move.tolist())]
+    by_roll = [tuple(edges[first:end]) for first, end in pairwise(given.first_move.tolist())]
     rolls = list(zip(map(int, given.weight.tolist()), by_roll, strict=True))
     return [rolls[first:end] for first, end in pairwise(given.first_roll.tolist())]
 
 
-def _undominated(steps: tuple[Step, ...]) -> Iterable[Step]:
+def _undominated(edges: tuple[Edge, ...]) -> Iterable[Edge]:
     freedom: dict[int, int] = {}
-    for points, state, may_stop in steps:  # most points first
+    for points, state, may_stop in edges:  # most points first
         if may_stop > freedom.get(state, -1):
             freedom[state] = may_stop
             yield points, state, may_stop
 
 
-def _merge(rolls: Rolls, select: Callable[[tuple[Step, ...]], Iterable[Step]]) -> Rolls:
-    weights: dict[tuple[Step, ...], int] = {}
-    for weight, steps in rolls:
-        if chosen := tuple(select(steps)):
+def _merge(rolls: Rolls, select: Callable[[tuple[Edge, ...]], Iterable[Edge]]) -> Rolls:
+    weights: dict[tuple[Edge, ...], int] = {}
+    for weight, edges in rolls:
+        if chosen := tuple(select(edges)):
             weights[chosen] = weights.get(chosen, 0) + weight
     # Loops of equal length side by side are easier for the processor to predict.
-    return sorted(((weight, steps) for steps, weight in weights.items()), key=lambda r: len(r[1]))
+    return sorted(((weight, edges) for edges, weight in weights.items()), key=lambda r: len(r[1]))
 
 
 def _flatten(by_state: list[Rolls]) -> tuple[Ints, Floats, Ints, Ints, Ints, Ints]:
     rolls = [roll for state in by_state for roll in state]
-    points, next_state, may_stop = np.array([s for _, steps in rolls for s in steps]).T.copy()
+    points, next_state, may_stop = np.array([s for _, edges in rolls for s in edges]).T.copy()
     return (
         np.cumsum([0, *map(len, by_state)]),
         np.array([weight for weight, _ in rolls], float),
-        np.cumsum([0, *(len(steps) for _, steps in rolls)]),
+        np.cumsum([0, *(len(edges) for _, edges in rolls)]),
         points,
         next_state,
         may_stop,

@@ -10,7 +10,7 @@ Numbers = Mapping[str, Any]
 Loss = Callable[[str, Numbers], float]  # of a named strategy with these parameters
 
 
-class Thumb(NamedTuple):
+class Heuristic(NamedTuple):
     """A rule of thumb: a built-in strategy, its parameters, and its play in plain words."""
 
     name: str

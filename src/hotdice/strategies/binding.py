@@ -15,7 +15,7 @@ import numpy as np
 from hotdice.engine import Engine
 from hotdice.errors import HotdiceError
 from hotdice.players import optimal
-from hotdice.players.policy import Compiled, Mind, Policy
+from hotdice.players.policy import Compiled, Policy, StrategyState
 from hotdice.players.views import Hand
 from hotdice.solver.transitions import Table
 from hotdice.strategies import inspection
@@ -33,7 +33,7 @@ notes = logging.getLogger("hotdice")
 
 
 def seat_policies(engine: Engine, entries: Sequence[Entry]) -> list[Policy]:
-    """A policy for each seat. Seats share one, and so its tables, unless it has a mind."""
+    """A policy for each seat. Seats share one, and so its tables, unless it has a state."""
     shared: dict[object, Policy] = {}
     keys = [
         seat if entry.strategy.simulated_only else (entry.strategy, entry.label)
@@ -70,7 +70,7 @@ def _solver_policy(engine: Engine, entry: Entry, players: int) -> Policy:
     return optimal.duel_the_leader(table, cast(int, entry.values["handicap"]))
 
 
-class _Mind(Mind):
+class _State(StrategyState):
     def __init__(self) -> None:
         self.rng, self.memory = Random(0), dict[Any, Any]()
 
@@ -84,8 +84,8 @@ class _Mind(Mind):
 class _Bound:
     def __init__(self, entry: Entry) -> None:
         self.entry, self.strategy = entry, entry.strategy
-        self.mind = _Mind() if self.strategy.simulated_only else None
-        supplied = entry.values | (vars(self.mind) if self.mind else {})
+        self.state = _State() if self.strategy.simulated_only else None
+        supplied = entry.values | (vars(self.state) if self.state else {})
         self.plain = [
             partial(function, **{name: supplied[name] for name in parameter_names(function)})
             for function in self.strategy.functions
@@ -100,7 +100,7 @@ class _Bound:
         self.note = cache(lambda words: notes.info(f"{entry.label} {words}"))  # once each
 
     def policy(self) -> Policy:
-        if self.mind:
+        if self.state:
             self.note(
                 "is random or remembers, so it runs as plain Python, which is many times slower."
             )
@@ -110,7 +110,7 @@ class _Bound:
                 "does not depend on that. For chance, use `rng`."
             )
         fields = VIEWS[self.strategy.family]._fields
-        ask = self._ask if self.mind else self._answer  # Only tabulated answers need an audit.
+        ask = self._ask if self.state else self._answer  # Only tabulated answers need an audit.
         return Policy(
             label=self.entry.label,
             reads=frozenset().union(
@@ -119,7 +119,7 @@ class _Bound:
             decide=partial(ask, DECIDE),
             rate=partial(ask, RATE) if self.strategy.rate else None,
             endgame=self.strategy.endgame,
-            mind=self.mind,
+            state=self.state,
             compile=cache(self._compile),
             blame=self._blame,
             audit=self._audit,
@@ -163,7 +163,7 @@ class _Bound:
         )
 
     def _compile(self) -> Compiled | None:
-        if self.mind:
+        if self.state:
             return None
         try:
             compiled = compile_strategy(self.strategy, self.entry.values)

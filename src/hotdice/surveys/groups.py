@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from hotdice.evaluator.distributions import every_turn
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.results import Tally
-from hotdice.native.jit import Floats, Ints
 from hotdice.players.policy import Policy
 from hotdice.simulator.blocks import Run
 from hotdice.solver import race
@@ -48,17 +48,13 @@ def seat_shares(table: Table, run: Run, simulate: Callable[[Run], Tally]) -> Ite
         return np.array([tally.estimate(seat) for seat in range(players)])
 
     # Each step of the search has the same dice, and the figures reported have others.
-    fairest = _fairest(
-        table, players, lambda starts: shares(starts, run.n // SEARCH_SHARE, 1)[:, 0]
-    )
+    few = run.n // SEARCH_SHARE
+    fairest = _fairest(table, players, lambda starts: shares(starts, few, seed=1)[:, 0])
     for fair, starts in (False, 0 * fairest), (True, fairest):
-        for seat, (share, stderr) in enumerate(shares(starts, run.n, 2)):
-            key = {"players": players, "fair": fair, "seat": seat + 1, "n": run.n}
-            yield key | {
-                "head_start": starts[seat] * table.race.unit,
-                "share": share,
-                "stderr": stderr,
-            }
+        for seat, (share, stderr) in enumerate(shares(starts, run.n, seed=2)):
+            key = {"players": players, "fair": fair, "seat": seat + 1}
+            found = {"share": share, "stderr": stderr, "n": run.n}
+            yield key | {"head_start": starts[seat] * table.race.unit} | found
 
 
 def _fairest(table: Table, players: int, shares: Callable[[Ints], Floats]) -> Ints:

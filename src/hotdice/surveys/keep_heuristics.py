@@ -6,7 +6,7 @@ from hotdice.evaluator.finite_turn import evaluate_turn
 from hotdice.players.policy import Policy
 from hotdice.solver import finite_points
 from hotdice.solver.finite import FiniteTable
-from hotdice.store.rows import Loss, Numbers, Thumb, listed
+from hotdice.store.rows import Heuristic, Loss, Numbers, listed
 from hotdice.surveys.descent import Point, descend
 
 
@@ -20,7 +20,7 @@ def worth_searching(table: FiniteTable) -> bool:
     return table.cells * len(table.scores) <= 500_000
 
 
-def search(table: FiniteTable, to_win: bool, loss: Loss) -> list[Thumb]:
+def search(table: FiniteTable, to_win: bool, loss: Loss) -> list[Heuristic]:
     values, others = sorted(set(table.die)), max(1, table.dice - 1)
     good = "or less" if table.nodes.sign < 0 else "or more"
     best = "lowest" if table.nodes.sign < 0 else "highest"
@@ -45,8 +45,10 @@ def search(table: FiniteTable, to_win: bool, loss: Loss) -> list[Thumb]:
     second = tune("keep-by-dice", (first,) * others, lambda point: {"values": limits(point)})
     words = f"Keep the {best} die, and every die worth {values[first]} {good}."
     thumbs = [
-        Thumb("keep-value", {"value": values[first]}, 1, words),
-        Thumb("keep-by-dice", {"values": limits(second)}, others, by_dice_words(limits(second))),
+        Heuristic("keep-value", {"value": values[first]}, 1, words),
+        Heuristic(
+            "keep-by-dice", {"values": limits(second)}, others, by_dice_words(limits(second))
+        ),
     ]
     if to_win:
         *third, room = tune(
@@ -61,7 +63,7 @@ def search(table: FiniteTable, to_win: bool, loss: Loss) -> list[Thumb]:
         )
         return [
             *thumbs,
-            Thumb("beat-the-score", {"values": found, "room": room}, others + 1, words),
+            Heuristic("beat-the-score", {"values": found, "room": room}, others + 1, words),
         ]
     means = tuple(round(mean) for mean in finite_points.best_keeps(table)[0][1 : others + 1])
     tried = [
@@ -74,7 +76,7 @@ def search(table: FiniteTable, to_win: bool, loss: Loss) -> list[Thumb]:
         f"and keep the dice that make the {best} sum. On equal sums, {aid['ties']} more dice, "
         f"but always keep those worth {ideal}."
     )
-    return [*thumbs, Thumb("memory-aid", aid, others, words)]
+    return [*thumbs, Heuristic("memory-aid", aid, others, words)]
 
 
 def _totals(ties: str) -> Callable[[Point], Numbers]:

@@ -8,9 +8,9 @@ import numpy as np
 
 from hotdice.evaluator import pot as evaluate
 from hotdice.evaluator.finite_turn import seat_pdfs
+from hotdice.model.arrays import Floats
 from hotdice.model.dice import spell
 from hotdice.model.results import Shares
-from hotdice.native.jit import Floats
 from hotdice.players.optimal import to_win
 from hotdice.players.policy import Policy
 from hotdice.solver import pot as solver

@@ -11,7 +11,7 @@ from hotdice.players.policy import Policy
 from hotdice.solver import points
 from hotdice.solver.sweep import BANKS
 from hotdice.solver.transitions import Table
-from hotdice.store.rows import Loss, Numbers, Thumb, listed
+from hotdice.store.rows import Heuristic, Loss, Numbers, listed
 from hotdice.surveys.descent import Point, descend, rounded
 from hotdice.surveys.press_turn import mean_turn
 
@@ -27,7 +27,7 @@ def worth_searching(table: Table) -> bool:
     return is_quick(table, 2)
 
 
-def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
+def search(table: Table, to_win: bool, loss: Loss) -> list[Heuristic]:
     unit, mean = table.race.unit, max(1, round(abs(points.long_run(table).mean)))
 
     def tune(name: str, limits: Point, extras: dict[str, tuple[int, int]]) -> Numbers:
@@ -64,7 +64,7 @@ def search(table: Table, to_win: bool, loss: Loss) -> list[Thumb]:
     name = "watch-the-scores" if to_win else "leave-combos"
     most = tune(name, limits, extras)
     return [
-        _thumb(table, each, found, to_win)
+        _heuristic(table, each, found, to_win)
         for each, found in (("bank-at", one), ("bank-by-dice", by_dice), (name, most))
     ]
 
@@ -81,14 +81,14 @@ def _best_limits(table: Table) -> Point:
     return tuple(limits.get(dice, cap) for dice in range(1, max(limits, default=1) + 1))
 
 
-def _thumb(table: Table, name: str, found: Numbers, to_win: bool) -> Thumb:
+def _heuristic(table: Table, name: str, found: Numbers, to_win: bool) -> Heuristic:
     found = {**found, "part": 0} if found.get("part") and not found["die"] else found
     if found.get("gap") and not (found["lead"] or found["more"]):
         found = {**found, "gap": 0}
     words = [_keeping(found), _banking(table, found["points"])]
     words += _racing(table, found) if to_win else []
     extras = [value for key, value in found.items() if key != "points" and value]
-    return Thumb(name, found, np.size(found["points"]) + len(extras), " ".join(words))
+    return Heuristic(name, found, np.size(found["points"]) + len(extras), " ".join(words))
 
 
 def _keeping(found: Numbers) -> str:

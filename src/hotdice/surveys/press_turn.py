@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from hotdice.evaluator.turn import distribution, lone_cap, lone_course
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.dice import rolls, spell
 from hotdice.model.turn import owners
-from hotdice.native.jit import Floats, Ints
 from hotdice.players.optimal import for_points
 from hotdice.players.policy import Policy
 from hotdice.rules import PressRules

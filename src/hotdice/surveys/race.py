@@ -16,9 +16,9 @@ from hotdice.evaluator.race import (
     positions_in,
     shares_by_opener,
 )
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.race import OPENED, SCORE
 from hotdice.model.results import Shares
-from hotdice.native.jit import Floats, Ints
 from hotdice.native.lanes import LANES
 from hotdice.players.optimal import to_win
 from hotdice.players.policy import Policy

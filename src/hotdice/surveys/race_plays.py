@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from hotdice.model.arrays import Floats
 from hotdice.model.dice import spell
-from hotdice.native.jit import Floats
 from hotdice.solver.transitions import Table
 from hotdice.store.rows import Row
 
@@ -46,9 +46,8 @@ def declines(table: Table, roll: int, bank: Floats, rolled: Floats) -> Row:
     plays += [(move, "roll", rolled[t + move.points, move.state]) for move in others]
     values = np.array([worth for *_, worth in plays])
     row: Row = {"roll": spell(table.turn.faces[roll]), "points": most.points * unit}
-    if len(
-        better := np.flatnonzero(values.max(axis=0) > rolled[t + most.points, most.state] + TIE)
-    ):
+    better = np.flatnonzero(values.max(axis=0) > rolled[t + most.points, most.state] + TIE)
+    if len(better):
         move, action, _ = plays[values[:, better[0]].argmax()]
         row |= {"decline_from": better[0] * unit, "keep": spell(move.keep), "action": action}
     return row

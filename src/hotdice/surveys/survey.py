@@ -8,7 +8,7 @@ from hotdice.engine import Engine
 from hotdice.players.policy import Policy
 from hotdice.rules import PressRules
 from hotdice.solver.transitions import Table
-from hotdice.store.rows import Findings, Loss, Thumb
+from hotdice.store.rows import Findings, Heuristic, Loss
 from hotdice.surveys import keep_heuristics, keep_turn, pot, press_heuristics, press_turn, race
 
 Duel = race.Duel | pot.Duel
@@ -24,7 +24,7 @@ class Survey(NamedTuple):
     # For rules of thumb:
     points_loss: Callable[[], Callable[[Policy], float]]
     worth_searching: Callable[[], bool]
-    search: Callable[[bool, Loss], list[Thumb]]
+    search: Callable[[bool, Loss], list[Heuristic]]
 
 
 def survey(engine: Engine) -> Survey:

@@ -115,7 +115,6 @@ def _write_duels(table: Table, folder: Path) -> list[str]:
         "standings": standings[:, : OPENED + 1].tolist(),
         "afterBust": np.reshape([number[tuple(each)] for each in busted], (count, -1)).tolist(),
         "catch": [rounded(by_deficit) for by_deficit in planner.duels.catch.tolist()],
-        "dependence": groups.DEPENDENCE,
         "levels": groups.LEVELS,
     }
     write_script(folder, "win", shared)

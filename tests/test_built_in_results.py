@@ -1,0 +1,27 @@
+"""Right answers that take too long to find in a test, read from a build of the built-in study."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import hotdice
+
+SITE = os.environ.get("HOTDICE_SITE")
+pytestmark = pytest.mark.skipif(not SITE, reason="HOTDICE_SITE names no built site")
+
+
+def first_of_two(game):
+    wins = hotdice.open_results(Path(SITE).parent).table("wins")
+    return wins.filter(game=game, players=2, seat=1).row(0, named=True)
+
+
+def test_facebook_farkle():
+    found = first_of_two("facebook-farkle")
+    assert found["error"] < 1e-9
+    assert found["share"] == pytest.approx(0.53487026, abs=5e-9)
+
+
+def test_zilch_is_solved():
+    found = first_of_two("zilch")
+    assert found["converged"] and found["error"] < 1e-6
