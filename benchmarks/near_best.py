@@ -17,7 +17,7 @@ TARGETS = {
     "greed": {3: 100, 4: 12},
     "greed-no-tuples": {3: 50},
     "greed-two-dice": {3: 40, 4: 20, 5: 10},
-    "pig": {3: 100, 4: 35, 5: 18},
+    "pig": {3: 100},  # In the larger groups that can be solved, nobody banks before the end.
     "farkle": {3: 4000, 4: 1500, 5: 800},
 }
 

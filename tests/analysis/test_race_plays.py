@@ -50,5 +50,10 @@ def test_near_best_gives_up_less_than_duelling_the_leader():
     assert (found["near-best"] < found["duel-the-leader"]).all()
 
 
+def test_the_solvers_floor(written):
+    assert races.solvers_floor(written(floors=[{"players": 2, "floor": -7}]), "g") == -7
+    assert races.solvers_floor(written(), "g") is None
+
+
 def test_a_share_is_shown_to_the_digits_that_its_error_allows():
     assert [races.good_digits(error) for error in (0, 1.2e-10, 7.6e-7, 0.5)] == [9, 9, 6, 1]

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 import hotdice
 from hotdice.engine import Engine
 from hotdice.model.dice import live_faces
+from hotdice.model.turn import Outcome
 from hotdice.study.folder import Study
 
 pytestmark = pytest.mark.xdist_group("advisor")
@@ -83,6 +84,10 @@ PLAYERS = {
     "handful": [],
     "twenty": [2],
 }
+END_TURN = """async ([id, position, points]) => {
+  const game = await Hotdice.open(Hotdice.games.find((each) => each.id === id));
+  return game.family.endTurn(game, position, points);
+}"""
 FOLLOW_LINKS = """async (links) => {
   const root = document.getElementById("advisor");
   const answers = [];
@@ -346,3 +351,24 @@ def test_positions_load_under_two_megabytes_from_a_subpath(open_page, site):
                 assert 0 < sum(each.get("transferSize", 0) for each in own) < 2_000_000
         finally:
             server.shutdown()
+
+
+@pytest.mark.parametrize("name", ["strict", "falling", "streaks"])
+def test_the_dice_pass_round_a_table_as_the_model_says(advisor, sources, name):
+    engine, rng = Engine(Study.find(None).game(sources[name])), random.Random(name)
+    model, risky = engine.model, engine.table.bust_chances.nonzero()[0].tolist()
+    race, page = model.match, advisor()
+    position = race.start(4)
+    shown = {"scores": [0] * 4, "busts": [], "opened": [], "players": 4}
+    while not race.shares(position):
+        mover, state = position.mover, rng.choice(risky)
+        points = race.least_bank(position) + rng.randint(1, 4) if rng.random() < 0.4 else None
+        outcome = model.turn.bust(state) if points is None else Outcome("bank", points, state)
+        (position,) = race.after(position, outcome)
+        dice, hot, _ = model.turn.states[state]
+        asked = [name, shown | {"dice": dice, "hot": hot}, points and points * race.unit]
+        shown |= page.evaluate(END_TURN, asked)
+        first = mover if race.shares(position) else position.mover
+        scores = [race.score(position, (first + place) % 4) * race.unit for place in range(4)]
+        assert shown["scores"] == scores
+    assert shown["shares"] == [race.shares(position)[(mover + place) % 4] for place in range(4)]

@@ -20,8 +20,8 @@ PLAY_MATCHES = """async ([id, opponent, count]) => {
     const match = new Hotdice.Match(game, { seed, first, opponent });
     for (await match.runOn(); match.share === null; await match.runOn()) {
       const plays = match.pending?.plays;
-      if (!plays) await match.roll();
-      else match.take(plays[match.random() < 0.2 ? Math.floor(match.random() * plays.length) : 0]);
+      const pick = () => (match.random() < 0.2 ? Math.floor(match.random() * plays.length) : 0);
+      await (plays ? match.take(plays[pick()]) : match.roll());
     }
     const turns = match.turns.map(({ mover, rolls }) => ({ mover, ...rolls[0].position }));
     const faces = match.rolls.flatMap((roll) => roll.position.roll);
@@ -198,3 +198,16 @@ def test_only_solved_games_are_offered(practice):
     expect(page.get_by_role("alert")).to_contain_text("“zilch” is not on this page")
     expect(page.get_by_label("Game", exact=True).locator("option")).to_have_count(len(GAMES))
     expect(page.get_by_role("button", name="Roll the dice")).to_be_visible()
+
+
+def test_penalties_are_charged_and_the_result_still_adds_up(build_play_site, open_page, tmp_path):
+    (tmp_path / "debt.yaml").write_text(
+        "{extends: greed-two-dice, target: 15, opening: 5, floor: -6, bust_penalty: {2: 1},"
+        " bust_streak: {busts: 2, penalty: 3}}"
+    )
+    site = build_play_site({tmp_path / "debt.yaml": [2]})
+    page = open_page((site / "practice.html").as_uri(), 1100)
+    matches = settled(page).evaluate(PLAY_MATCHES, ["debt", "perfect", 30])
+    assert min(min(turn["scores"]) for match in matches for turn in match["turns"]) == -6
+    for match in matches:
+        assert sum(match["split"].values()) == pytest.approx(match["share"], abs=TOLERANCE)

@@ -42,7 +42,7 @@ def test_races_for_two(rules):
     ("players", "changes"),
     [
         (3, {"target": 2, "ending": "last-turn", "weights": [9, 1]}),
-        (3, {"target": 2, "bust_penalty": {1: 1}, "floor": -1}),
+        (3, {"target": 2, "bust_penalty": {1: 1}, "floor": -1, "weights": [1, 1]}),
         (4, {"target": 3}),
         (5, {"target": 2}),
     ],

@@ -1,7 +1,7 @@
 """Whole games in which scores can fall."""
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -72,7 +72,7 @@ def test_the_evaluators_error_covers_its_floor():
     assert whole.error < 1e-7 and 1e-5 < abs(cut.win[0] - whole.win[0]) < cut.error
 
 
-@fewer
+@settings(max_examples=settings().max_examples // 4)
 @given(with_floor(2))
 def test_two_perfect_players(rules):
     engine = engine_for(rules)

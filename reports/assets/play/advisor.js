@@ -151,8 +151,8 @@
         "Tap a play’s button to go on from it. ",
         loss() === undefined
           ? `Every figure assumes best play afterwards${toWin() ? " by everybody" : ""}. `
-          : "This advice is near-best, and its chances are estimates. In the games for " +
-              `${position.players} that could be solved, it gave up at most ` +
+          : "This advice is near-best, and its chances are estimates. In the groups of three to " +
+              "five that could be solved, it gave up at most " +
               `${dom.decimal(100 * loss(), 2)} percentage points. `,
         toWin() && "Costs are in percentage points. ",
         game.family.bustCounts(game) > 1 &&

@@ -7,8 +7,8 @@ from hotdice.paths import NEAR_BEST_LOSSES
 
 
 @cache
-def measured_loss(players: int) -> float:
-    """The most, over the games of this many that could be solved, as a share of the win."""
+def measured_loss() -> float:
+    """The most, over all the groups that could be solved, as a share of the win."""
     with NEAR_BEST_LOSSES.open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["strategy"] == "near-best"]
-    return max(float(row["loss"]) for row in rows if int(row["players"]) == players)
+    return max(float(row["loss"]) for row in rows)

@@ -73,7 +73,7 @@ def worth_in(
         planner = _planner(engine, table, scoreboard)
         turn = planner.turn(scoreboard).later(start, width + table.largest_roll)
         banks, rolled = turn.banks(width)[0], rolling_values(table, turn, width)[0]
-        loss = measured_loss(scoreboard.shape[1]) if isinstance(planner, NearBest) else None
+        loss = measured_loss() if isinstance(planner, NearBest) else None
 
     def value(t: int, state: int, action: str) -> float:
         return float(banks[t - start] if action == "bank" else rolled[t - start, state])

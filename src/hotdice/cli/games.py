@@ -178,8 +178,8 @@ def advise(
         _print_plays(found, aim)
     if found.loss is not None:
         print(
-            "This play is near-best, and its chances are estimates. In the games of as many\n"
-            f"players that could be solved, it gave up at most {100 * found.loss:.2f} "
+            "This play is near-best, and its chances are estimates. In the groups of three to\n"
+            f"five that could be solved, it gave up at most {100 * found.loss:.2f} "
             "percentage points."
         )
 

@@ -21,6 +21,7 @@ from hotdice.solver.transitions import Table, Transitions
 
 TAIL = 1e-13  # the chance of a turn too long to follow
 MAX_ENTRIES = 200_000_000
+MAX_QUESTIONS, MAX_STEPS = 1e10, 1e12  # in games with penalties, which have many more positions
 TURNS_A_CALL = 256  # Ctrl-C is heard only between calls of a kernel.
 SCOREBOARDS_AT_A_TIME = 1 << 18
 
@@ -72,6 +73,10 @@ class _Follower:
         strides = context_strides(at.FIELDS, context | {"least", "hold", "stop", "won"})
         # How far a turn can go past the points at which it must stop.
         overrun = self.table.largest_roll if self.transitions.may_stop.all() else at.NEVER
+        if context - {"busts", "rolls"}:
+            self._refuse_slow(
+                len(keys) * len(self.course.banked) * len(self.table.states), MAX_QUESTIONS
+            )
         contexts = np.empty_like(keys)
         _contexts(*self.setting, overrun, strides.ctypes.data, keys, contexts)
         return contexts
@@ -85,12 +90,20 @@ class _Follower:
                 f"{self.policy.label} plays {count:,} different turns of up to {width:,} steps; "
                 f"exact evaluation takes {MAX_ENTRIES:,} in all. Lower the target, or simulate."
             )
+        self._refuse_slow(count * width * len(self.transitions.points), MAX_STEPS)
         ends = TurnDistributions.blank(count, width, len(table.penalties))
         with asking(self.players):
             for some in np.split(ends.row, range(TURNS_A_CALL, count, TURNS_A_CALL)):
                 where = keys[some], table.bust_kind, width, ends.of(some)
                 _follow_all(*self.setting, self.course, *where)
         return ends.packed()
+
+    def _refuse_slow(self, steps: int, most: float) -> None:
+        if self.table.has_penalties and steps > most:
+            raise TooLargeError(
+                f"{self.policy.label} would take {steps:.1e} steps to work out in every position; "
+                f"the limit is {most:.0e}. Lower the target, or simulate."
+            )
 
 
 @inline

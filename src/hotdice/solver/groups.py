@@ -62,7 +62,7 @@ class _FromDuels(Planner):
         pairs = np.zeros((len(deficit), len(ROWS), 2), np.int64)
         pairs[:, SCORE, 1] = np.maximum(rules.target, at.frame.lowest + deficit)
         pairs[:, SCORE, 0], pairs[:, TURNS_LEFT, 0] = pairs[:, SCORE, 1] - deficit, 1
-        pairs[:, OPENED, 0] = opened | (rules.opening <= rules.min_bank)
+        pairs[:, OPENED, 0] = opened | (pairs[:, SCORE, 0] > 0) | (rules.opening <= rules.min_bank)
         shares = self.solution.shares[0, at.find(pairs)].reshape(2, deficits)
         shares[:, :1] = 1.0
         return np.pad(shares, [(0, 0), (0, 1)])

@@ -24,7 +24,7 @@ def export(table: FiniteTable, solved: Sequence[int], folder: Path) -> dict[str,
         shards[name] = write_shards(folder, name, _payoffs(table, count))
     if players:
         by_dice = [_rolls(table, dice) for dice in range(1, table.dice + 1)]
-        write_script(folder, "win", {"nodes": [[], *by_dice]})
+        write_script(folder, "win", {"menu": [[], *by_dice]})
     return {
         "players": players,
         "shards": shards,

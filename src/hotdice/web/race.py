@@ -36,7 +36,7 @@ def export(table: Table, solved: Sequence[int], folder: Path) -> dict[str, objec
     players = range(2, MAX_PLAYERS + 1) if 2 in solved else ()
     return {
         "players": list(players),
-        "losses": {count: measured_loss(count) for count in players[1:]},
+        "losses": dict.fromkeys(players[1:], measured_loss()),
         "shards": shards,
         "states": [[state.dice, state.hot] for state in table.states],
         "unit": race.unit,
