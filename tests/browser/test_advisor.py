@@ -7,7 +7,6 @@ from threading import Thread
 from urllib.parse import urlencode
 
 import pytest
-from hotdice.web.press import WINDOW
 from playwright.sync_api import expect
 
 import hotdice
@@ -15,6 +14,7 @@ from hotdice.engine import Engine
 from hotdice.model.dice import live_faces
 from hotdice.model.turn import Outcome
 from hotdice.study.folder import Study
+from hotdice.web.race import WINDOW
 
 pytestmark = pytest.mark.xdist_group("advisor")
 

@@ -253,9 +253,16 @@ class _Race:
         return player._replace(points=min(player.points, self.rules.target - score))
 
     def endings(self, least, aim):
-        return turn_endings(
+        banked, busted = turn_endings(
             self.rules, least, lambda points, rolls: points >= aim.points or rolls >= aim.rolls
         )
+        if self.rules.ending == "last-turn":
+            return banked, busted
+        # All the banks that are sure to win are one, or a long tail of them slows every sweep.
+        merged = Counter()
+        for points, chance in banked.items():
+            merged[min(points, self.rules.target - self.floor)] += chance
+        return merged, busted
 
     def best_turn(self, seats, least):
         bank = cache(lambda points: self.bank(seats, points))

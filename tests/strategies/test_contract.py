@@ -15,7 +15,7 @@ GAMES = {
     ],
     "keep-and-reroll": [("threes", {"dice": 3}), ("threes", {"dice": 2, "goal": "highest"})],
 }
-NEED_A_RIVAL = ("optimal-win", "duel-the-leader")
+NEED_A_RIVAL = ("optimal-win", "duel-the-leader", "near-best")
 
 
 @pytest.mark.parametrize(("family", "name"), list(ROSTER.strategies))
