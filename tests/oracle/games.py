@@ -123,6 +123,7 @@ def races(players, penalties=False):
 
 def _is_brisk(rules):
     """Iteration crawls when hardly any turn can be banked, or hardly any roll is a bust."""
-    banked, _ = turn_endings(rules, max(rules.min_bank, rules.opening), lambda points, rolls: True)
-    marathons, _ = turn_endings(rules, 0, lambda points, rolls: rolls >= 10)
+    least = max(rules.min_bank, rules.opening)
+    banked, _ = turn_endings(rules, least, lambda points, rolls: True, negligible=1e-5)
+    marathons, _ = turn_endings(rules, 0, lambda points, rolls: rolls >= 10, negligible=1e-5)
     return sum(banked.values()) > 0.15 and sum(marathons.values()) < 0.1

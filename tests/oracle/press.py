@@ -125,7 +125,7 @@ def play_values(rules, roll, turn=0, hot=COLD, cap=None):
 # Fixed players
 
 
-def turn_endings(rules, least, wants_to_bank):
+def turn_endings(rules, least, wants_to_bank, negligible=1e-18):
     """The chance of banking each number of points, and of a bust with each number of dice."""
     table = outcomes(rules)
     banked, busted = Counter(), Counter()
@@ -143,7 +143,7 @@ def turn_endings(rules, least, wants_to_bank):
                     banked[total] += reach * chance
                 else:
                     still_live[next_state(option), total] += reach * chance
-        live = {position: reach for position, reach in still_live.items() if reach > 1e-18}
+        live = {position: reach for position, reach in still_live.items() if reach > negligible}
         if not live:
             return banked, busted
 

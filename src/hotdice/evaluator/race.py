@@ -35,15 +35,14 @@ def is_quick(table: Table, players: int) -> bool:
 
 
 def evaluate_game(table: Table, policies: Sequence[Policy]) -> Shares:
-    planners = [policy.planner for policy in policies]
+    planners, players = [policy.planner for policy in policies], len(policies)
     if isinstance(planners[0], Optimal) and all(isinstance(each, Optimal) for each in planners):
         best = planners[0].solution.summary
-        if len(policies) > 2 or table.has_penalties:
-            valued = len(policies) > 2 and not table.has_penalties
-            return Shares(
-                best.win, limits.overshoot(table, len(policies))[1] if valued else best.error
-            )
-    frame = first_frame(table, len(policies))
+        if table.has_penalties:
+            return Shares(best.win, best.error)
+        if players > 2:  # The solver valued this very play, whether or not it is the best.
+            return Shares(best.win, limits.overshoot(table, players)[1])
+    frame = first_frame(table, players)
     shares = evaluate_in(table, frame, policies)
     with suppress(TooLargeError):  # Somebody may make huge leads, or huge debts.
         while shares.error > TOLERANCE and (wider := _wider(table, frame)) != frame:

@@ -34,7 +34,11 @@ def no_duels() -> Duels:
 
 
 class _FromDuels(Planner):
-    """A last turn's situation is its deficit, whether the mover has opened, and one more number."""
+    """A situation is a duel's position, in one of several `copies` of those.
+
+    A last turn's is its deficit, whether the mover has opened, and `more`, which stands for those
+    still to come.
+    """
 
     tolerance = EXACT
 
@@ -68,27 +72,32 @@ class _FromDuels(Planner):
         return np.pad(shares, [(0, 0), (0, 1)])
 
     def turns(self, numbers: Ints) -> Turns:
-        usual = numbers < self.duels.first_last_turn
-        at = self.solution.positions
-        columns = max(at.frame.columns, self.deficits + at.frame.overshoot * (not usual.all()))
-        payoffs, bust = (
-            np.zeros((len(numbers), columns)),
-            np.zeros((len(numbers), at.fall.shape[1])),
+        at, count, usual = (
+            self.solution.positions,
+            len(numbers),
+            numbers < self.duels.first_last_turn,
         )
-        start, least = np.zeros((2, len(numbers)), np.int64)
+        columns = max(at.frame.columns, self.deficits + at.frame.overshoot * (not usual.all()))
+        payoffs, bust = np.zeros((count, columns)), np.zeros((count, at.fall.shape[1]))
+        start, least = np.zeros((2, count), np.int64)
+
         copy, position = np.divmod(numbers[usual], len(at))
         banks = at.successor[at.row[position]].take(np.arange(columns), axis=1, mode="clip")
         payoffs[usual] = self._in_group(banks, copy[:, None])
         bust[usual] = self._in_group(at.after_bust[position], copy[:, None])
         start[usual], least[usual] = at.start[position], at.least[position]
-        rest, deficit = np.divmod(numbers[~usual] - self.duels.first_last_turn, self.deficits)
-        (more, opened), points = np.divmod(rest, 2), np.arange(columns)
-        lead = points - deficit[:, None]
-        payoffs[~usual] = (np.sign(lead) + 1) / 2 * self._unbeaten(more[:, None], points, lead)
-        least[~usual] = np.where(opened, self.table.race.min_bank, self.table.race.opening)
+        payoffs[~usual], least[~usual] = self._last_turns(numbers[~usual], np.arange(columns))
+
         successor = np.arange(payoffs.size, dtype=np.int32).reshape(payoffs.shape)
-        rows, tolerance = np.arange(len(numbers)), np.full(len(numbers), self.tolerance)
+        rows, tolerance = np.arange(count), np.full(count, self.tolerance)
         return Turns(payoffs.ravel(), successor, rows, start, least, bust, tolerance)
+
+    def _last_turns(self, numbers: Ints, points: Ints) -> tuple[Floats, Ints]:
+        """The payoffs by points, and the least that may be banked."""
+        rest, deficit = np.divmod(numbers - self.duels.first_last_turn, self.deficits)
+        (more, opened), lead, rules = np.divmod(rest, 2), points - deficit[:, None], self.table.race
+        payoffs = (np.sign(lead) + 1) / 2 * self._unbeaten(more[:, None], points, lead)
+        return payoffs, np.where(opened, rules.min_bank, rules.opening)
 
     def _in_group(self, positions: Ints, copy: Ints) -> Floats:
         """What it is taken to be worth to end a turn in these positions of a duel."""

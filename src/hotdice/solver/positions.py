@@ -43,7 +43,7 @@ class Frame(NamedTuple):
     @property
     def fits(self) -> bool:
         """Whether its keys fit in 64 bits."""
-        return bool(_radix.py_func(self) ** self.players < 2**63)  # type: ignore[attr-defined]
+        return bool(_radix(self) ** self.players < 2**63)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +168,7 @@ def standings_in(frame: Frame) -> Ints:
 def _short_of_target(frame: Frame) -> Ints:
     keys = digits = np.sort(keys_of(frame._replace(players=1), standings_in(frame)[:, :, None]))
     for _ in range(frame.players - 1):
-        keys = np.add.outer(keys * _radix.py_func(frame), digits).ravel()  # type: ignore[attr-defined]
+        keys = np.add.outer(keys * _radix(frame), digits).ravel()
     return keys
 
 
@@ -200,11 +200,13 @@ def _bottom(frame: Frame) -> int:
     return frame.lowest - frame.overshoot * frame.by_deficit - 1
 
 
-@inline
 def _radix(frame: Frame) -> int:
     """A key has a digit for each place: its turns left, whether it has opened, busts and score."""
     scores = frame.race.target + frame.overshoot * (1 + frame.by_deficit) + 2 - frame.lowest
     return 3 * 2 * frame.race.streak * scores
+
+
+share_with_kernels(_radix)
 
 
 @inline
