@@ -18,7 +18,8 @@ MAX_STEPS = 3e12
 MAX_BYTES = 3.5e9
 RAREST_BANK = 1e-15  # a smaller chance is lost in rounding, beside that of a bust
 FINE, COARSE = 4e-10, 7e-7  # tolerances, in games with penalties
-COMEBACK = 0.02  # about the chance that a player who falls to such a floor still wins
+FLOORS_PART = 0.4  # The floor may add this much of the tolerance to the error.
+COMEBACK = 0.25  # about the most that a player who falls to such a floor still wins
 FEW_STEPS = 2e9  # With no more than these in a pass, a floor can be as deep as FINE needs.
 
 

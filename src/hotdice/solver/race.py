@@ -70,7 +70,8 @@ def solve_afresh(
         found = Iteration(table, positions, tolerance, cores).run(
             lambda done: report(done / passes)
         )
-        if found.floor_error <= tolerance or not _is_within_limits(table, limits.deeper(frame)):
+        deep_enough = found.floor_error <= tolerance * limits.FLOORS_PART
+        if deep_enough or not _is_within_limits(table, limits.deeper(frame)):
             break
         frame = limits.deeper(frame)
     win = found.chain.values[:, positions.opening].tolist()
