@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 
 from hotdice.errors import HotdiceError, TooLargeError
@@ -24,12 +24,14 @@ def rolls(dice: int, weights: Sequence[int]) -> Iterator[tuple[Faces, int]]:
         yield roll, orders * prod(weights[face - 1] for face in roll)
 
 
-def splits(roll: Faces) -> Iterator[tuple[Faces, Faces]]:
+def splits(roll: Faces) -> list[tuple[Faces, Faces]]:
     """Each distinct way to part a roll into dice kept and dice left, keeping none included."""
     counts = Counter(roll).items()
-    ways = [[((face,) * k, (face,) * (n - k)) for k in range(n + 1)] for face, n in counts]
-    for parts in product(*ways):
-        yield sum((kept for kept, _ in parts), ()), sum((left for _, left in parts), ())
+    found: list[tuple[Faces, Faces]] = [((), ())]
+    for face, n in counts:
+        ways = [((face,) * k, (face,) * (n - k)) for k in range(n + 1)]
+        found = [(kept + more, left + rest) for kept, left in found for more, rest in ways]
+    return found
 
 
 def refuse_too_many_keeps(dice: int, weights: Sequence[int]) -> None:

@@ -109,7 +109,8 @@ def turn_graph(states: dict[Key, State], rolls: dict[Key, list[Roll]], unit: int
     number = {key: index for index, key in enumerate(states)}
     every_roll = [roll for key in states for roll in rolls[key]]
     moves = [move for roll in every_roll for move in roll.moves]
-    keeps = {keep: index for index, keep in enumerate(dict.fromkeys(m.keep for m in moves))}
+    kept, points, next_key, may_stop = zip(*moves, strict=True)
+    keeps = {keep: index for index, keep in enumerate(dict.fromkeys(kept))}
     return TurnGraph(
         states=[state._replace(penalty=state.penalty // unit) for state in states.values()],
         first_roll=np.cumsum([0, *(len(rolls[key]) for key in states)]),
@@ -117,10 +118,10 @@ def turn_graph(states: dict[Key, State], rolls: dict[Key, list[Roll]], unit: int
         weight=np.array([roll.weight for roll in every_roll]),
         first_move=np.cumsum([0, *(len(roll.moves) for roll in every_roll)]),
         keeps=list(keeps),
-        keep=np.array([keeps[move.keep] for move in moves]),
-        points=np.array([move.points for move in moves]) // unit,
-        next_state=np.array([number[move.state] for move in moves]),
-        may_stop=np.array([move.may_stop for move in moves], np.int64),
+        keep=np.array([keeps[keep] for keep in kept]),
+        points=np.array(points) // unit,
+        next_state=np.array([number[key] for key in next_key]),
+        may_stop=np.array(may_stop, np.int64),
     )
 
 

@@ -70,8 +70,9 @@ class FiniteTable:
     def move_for(self) -> list[dict[Faces, int]]:
         """By roll and the dice kept."""
         turn, found = self.turn, [dict[Faces, int]() for _ in self.faces]
-        for move, roll in enumerate(owners(turn.first_move).tolist()):
-            found[roll][turn.keeps[turn.keep[move]]] = move
+        by_move = zip(owners(turn.first_move).tolist(), turn.keep.tolist(), strict=True)
+        for move, (roll, keep) in enumerate(by_move):
+            found[roll][turn.keeps[keep]] = move
         return found
 
     @cached_property
@@ -106,7 +107,7 @@ def tabulate_finite(model: Model[Pot], die: tuple[int, ...]) -> FiniteTable:
     node_at[node_state, node_points - lowest] = np.arange(len(found))
     nodes = Nodes(
         first_roll=turn.first_roll,
-        chance=np.array([turn.chance(state, roll) for roll, state in enumerate(state_of)]),
+        chance=np.array([turn.chance(state, roll) for roll, state in enumerate(state_of.tolist())]),
         first_move=turn.first_move,
         points=turn.points,
         next_state=turn.next_state,
@@ -126,8 +127,8 @@ def _nodes(turn: TurnGraph, sign: int) -> list[tuple[int, int]]:
     totals, cells = [np.zeros(1, np.int64)], len(turn.rolls(0))
     for state in range(1, len(turn.states)):
         into = turn.next_state == state
-        ways = np.unique(np.array([source[into], turn.points[into]]), axis=1)
-        totals.append(np.unique(np.concatenate([totals[s] + points for s, points in ways.T])))
+        ways = set(zip(source[into].tolist(), turn.points[into].tolist(), strict=True))
+        totals.append(np.unique(np.concatenate([totals[s] + points for s, points in ways])))
         cells += len(totals[state]) * len(turn.rolls(state))
     if cells > MAX_CELLS:
         raise TooLargeError(
