@@ -275,7 +275,7 @@ BAD_LINKS = {
     "roll=1&turn=many": "takes whole numbers",
     "roll=1&turn=-1": "must be from 0",
     "roll=1&scores=40": "give every score",
-    "roll=1&scores=1,2,3": "no advice for 3 players",
+    "roll=1&scores=1,2,3,4,5,6": "no advice for 6 players",
     "roll=1&scores=100,3": "has reached the target",
     "roll=1&hot=3": "cannot be hot",
     "roll=1&busts=1": "cannot be 1",
