@@ -203,3 +203,13 @@ def test_too_large_an_evaluation_is_refused_with_its_size():
     engine = engine_for("greed")
     with pytest.raises(TooLargeError, match="positions"):
         engine.evaluate_game(seated(engine, *["bank-at"] * 5))
+
+
+@pytest.mark.parametrize("changes", [{}, {"bust_penalty": {2: 1}, "floor": -2}])
+def test_a_costly_games_turns_are_stored_only_where_the_solver_held_them(monkeypatch, changes):
+    table = engine_for("greed-two-dice", target=6, **changes).table
+    usual = solve_afresh(table, 2, cores=1)
+    monkeypatch.setattr("hotdice.solver.race.COSTLY_ROW", 0)
+    costly = solve_afresh(table, 2, cores=1)
+    assert costly.summary == usual.summary
+    assert (costly.stored is not None) == bool(changes)

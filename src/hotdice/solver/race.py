@@ -88,7 +88,7 @@ def solve_afresh(
     floor = frame.lowest * table.race.unit if positions.at_floor().any() else None
     summary = WinSolution(win, error, not found.unsettled, found.unsettled, *gains, floor)
     stored = None
-    if found.by_stage and is_costly(table):
+    if positions.falls_back and is_costly(table):
         stored = joined([own for own, *_ in found.by_stage], positions.stages, len(positions))
     return Solved(summary, positions, found.chain.values, found.payoffs, found.assumed, stored)
 
