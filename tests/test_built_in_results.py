@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import hotdice
+from tests.test_reference import digits
+from tests.test_reference_variants import FIRST_OF_TWO
 
 SITE = os.environ.get("HOTDICE_SITE")
 pytestmark = pytest.mark.skipif(not SITE, reason="HOTDICE_SITE names no built site")
@@ -20,6 +22,11 @@ def test_facebook_farkle():
     found = first_of_two("facebook-farkle")
     assert found["error"] < 1e-9
     assert found["share"] == pytest.approx(0.53487026, abs=5e-9)
+
+
+@pytest.mark.parametrize(("game", "share"), FIRST_OF_TWO.items())
+def test_the_build_finds_the_reference_share(game, share):
+    assert first_of_two(game)["share"] == digits(share)
 
 
 def test_zilch_is_solved():

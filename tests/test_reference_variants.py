@@ -10,6 +10,14 @@ from tests.support import engine_for
 from tests.test_reference import digits
 
 SIXES = {"sixes": {"faces": [6, 6], "effect": "win"}}
+FIRST_OF_TWO = {
+    "two-dice-pig": "0.519558894",
+    "midnight": "0.460307742",
+    "threes-street": "0.474271225",
+    "great-rolled-ones": "0.449553413",
+    "hog": "0.529865394",
+    "zombie-dice-yellow": "0.470137",
+}
 
 
 @pytest.mark.parametrize(
@@ -53,13 +61,8 @@ def test_two_dice_pigs_mean_is_exact():
 @pytest.mark.parametrize(
     ("game", "changes", "share"),
     [
-        ("two-dice-pig", {}, "0.519558894"),
-        ("midnight", {}, "0.460307742"),
-        ("threes-street", {}, "0.474271225"),
-        ("great-rolled-ones", {}, "0.449553413"),
+        *((game, {}, share) for game, share in FIRST_OF_TWO.items()),
         ("great-rolled-ones", {"head_start": [3]}, "0.495505"),
-        ("hog", {}, "0.529865394"),
-        ("zombie-dice-yellow", {}, "0.470137"),
     ],
 )
 def test_the_first_of_two(game, changes, share):

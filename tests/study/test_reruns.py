@@ -1,5 +1,6 @@
 """Snakemake reruns a job when its parameters change, so two plans tell what an edit reruns."""
 
+import json
 import subprocess
 import sys
 from contextlib import chdir
@@ -8,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from hotdice.paths import HOME
+from hotdice.rules import load_game
 from hotdice.store.layout import layout_for
 from hotdice.study.folder import Study
+from hotdice.study.job import Job
 from hotdice.study.plan import Plan
 from hotdice.workflow.dependencies import JOB_CODE, StudyFiles
 from tests.workflow.harness import TINY, copy_study, edit
@@ -70,6 +73,15 @@ def test_editing_a_rule_file_or_its_parent_reruns_that_game_alone(study, file):
     games = (".dash", ".pig") if file == "pig.yaml" else (".dash",)
     expected = {name for name in names(before) if any(game in name for game in games)}
     assert names(told(study) - before) == {"catalog", *expected}
+
+
+def test_a_job_plays_the_rules_of_its_file_with_their_events_in_order():
+    solves = [Job(**json.loads(job)) for name, job in told(HOME / "data") if "solve." in name]
+    with chdir(HOME / "data"):
+        games = {job.game_id: job.game.rules for job in solves if "[" not in job.game_id}
+    assert list(games["two-dice-pig"].events) == ["snake-eyes", "one"]
+    for game, rules in games.items():
+        assert rules.digest == load_game(game).rules.digest, game
 
 
 def test_a_full_build_repeats_no_small_solve(study):

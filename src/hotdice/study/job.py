@@ -46,5 +46,6 @@ class Job:
         return Game(self.game_id, rules, files[0])
 
     def as_json(self) -> str:
+        """Keys keep their order, since of two events the first applies."""
         told = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
-        return json.dumps({name: value for name, value in told.items() if value}, sort_keys=True)
+        return json.dumps({name: value for name, value in told.items() if value})
