@@ -5,9 +5,9 @@ from hotdice import D6, Die, Move, game
 
 @game(name="Great Rolled Ones", target=50, ending="equal-turns", ties="earlier")
 class GreatRolledOnes:
-    """Roll five dice. Ones are set aside for the rest of your turn, and every other die scores 1.
+    """Roll five dice. Set aside any 1s for the rest of your turn. Each die that is left scores 1.
 
-    Then bank your turn's points, or roll the dice that are left. The turn's third one is a bust:
+    Then bank your turn's points, or roll the dice that are left. A third 1 in the turn is a bust:
     your turn ends and you lose its points.
     """
 
@@ -21,4 +21,4 @@ class GreatRolledOnes:
             yield Move(points=5 - ones, state=ones, keep=(1,) * roll.count(1))
 
     def describe(self, ones: int) -> str:
-        return ("no ones", "one 1", "two 1s")[ones]
+        return ("no 1s", "one 1", "two 1s")[ones]

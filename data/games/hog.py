@@ -5,9 +5,9 @@ from hotdice import D6, Die, Move, game
 
 @game(name="Hog", target=100, ending="first-to-target")
 class Hog:
-    """Choose from 1 to 30 dice, and roll them once.
+    """Choose from 1 to 30 dice, and roll each of them once, one after another.
 
-    If any shows a 1, you score nothing. Otherwise, bank their sum.
+    If any shows a 1, stop: you score nothing. Otherwise, bank their sum.
     """
 
     # The dice still to land. Thirty have too many outcomes together, so they land one by one.

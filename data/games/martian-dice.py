@@ -52,5 +52,7 @@ class MartianDice:
         return 0 if aside.tanks > aside.rays else aside.creatures + 3 * (len(aside.kinds) == 3)
 
     def describe(self, aside: Aside) -> str:
+        counts = {"tank": aside.tanks, "ray": aside.rays, "creature": aside.creatures}
+        held = ", ".join(f"{n} {name}{'s' * (n > 1)}" for name, n in counts.items() if n)
         kinds = f" ({', '.join(sorted(aside.kinds))})" * bool(aside.kinds)
-        return f"tanks {aside.tanks}, rays {aside.rays}, creatures {aside.creatures}{kinds}"
+        return f"{held or 'nothing set aside'}{kinds}"

@@ -133,15 +133,15 @@ def test_the_rule_of_one_number_is_the_best_limit_that_may_be_banked(game, point
 @pytest.mark.parametrize(
     ("game", "changes", "to_win", "counts"),
     [
-        ("two-dice-pig", {}, True, ["2"]),
-        ("greed", {"combos": PAIRS}, False, ["2", "4"]),
+        ("two-dice-pig", {}, True, set()),
+        ("greed", {"combos": PAIRS}, False, {("2", "4")}),
     ],
 )
 def test_a_rule_has_numbers_only_for_dice_that_a_keep_can_leave(game, changes, to_win, counts):
     rules = [rung.rule for rung in ladder(engine_for(game, **changes), to_win)]
     tables = [rule.wording.lookup for rule in rules if rule.wording.lookup]
-    assert {tuple(table["Dice left to roll"]) for table in tables} == {tuple(counts)}
-    assert ("limits by dice" in rules[-1].uses) == (len(counts) > 1)
+    assert {tuple(table["Dice left to roll"]) for table in tables} == counts
+    assert ("limits by dice" in rules[-1].uses) == bool(counts)
 
 
 def test_a_profile_measures_whole_games(jobs):

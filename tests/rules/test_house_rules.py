@@ -59,7 +59,7 @@ def test_events_are_extended_name_by_name_and_keep_their_order(game):
         ("threes-street", "Moon: if your final hand holds five 6s, you win at once."),
         ("threes-street", "only those players play again, in random order"),
         ("greed-rounds", "Each player has 5 turns. Then the highest score wins"),
-        ("greed-equal-turns", "finish the round, so that all have as many turns"),
+        ("greed-equal-turns", "finish the round, so that all have the same number of turns"),
         ("greed-earlier", "the one whose last turn came first wins"),
         ("greed-head-start", "The second player starts on 12."),
         ("greed-must-roll", "you must roll them all again before you may bank"),

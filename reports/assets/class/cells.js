@@ -1,5 +1,5 @@
-// Dice, numbers and words, as people type them into cells. It mirrors `records/cells.py`, and each
-// script here mirrors the module of its name. A test holds them equal, down to the messages.
+// Dice, numbers and words, as people type them into cells. Like each script here that is named for
+// a module of `records/`, it mirrors that module. A test holds them equal, down to the messages.
 "use strict";
 
 Hotdice.records = {};

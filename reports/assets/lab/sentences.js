@@ -111,13 +111,25 @@ Hotdice.lab.sentences = (() => {
     }
   }
 
+  function busting(rules, combos) {
+    if (combos.some(({ nothing }) => nothing)) return "Any other roll in which nothing scores";
+    if (rules.dice === 1 && combos.length === 1 && format.isTable(combos[0].points)) {
+      const blanks = range(rules.sides + 1).filter((face) => face && !(face in combos[0].points));
+      if (blanks.length === 1) return `A roll of ${a(rules, blanks[0])}`;
+    }
+    return "A roll in which nothing scores";
+  }
+
   function* pressYourLuck(rules) {
-    const [combos, one] = [possible(rules, rules.combos), rules.dice === 1];
+    const combos = possible(rules, rules.combos);
+    const whole = rules.dice === 1 || // There is no choice of what to keep.
+      (combos.length === 1 && sizeOf(combos[0]) === rules.dice && !combos[0].hot);
+    const roll = rules.dice === 1 ? "the die. If it" : "all the dice. If the roll";
     const freedom = rules.take === "most"
       ? "You must take the most points that the roll can score."
-      : "You need not take them all, and you may take the same kind twice.";
-    yield one
-      ? "On your turn, roll the die. If it scores, add its points to your turn's total."
+      : "You need not take them all, and you may take one more than once.";
+    yield whole
+      ? `On your turn, roll ${roll} scores, add its points to your turn's total.`
       : "On your turn, roll all the dice. Set aside at least one scoring combination, and add " +
         `its points to your turn's total. ${freedom} Each die counts in only ` +
         "one combination, and a combination must come from a single roll.";
@@ -127,11 +139,11 @@ Hotdice.lab.sentences = (() => {
         "one, may be set aside alone for the full points of the combination that made it hot. " +
         "A number stays hot as long as it shows in every roll, and cools when your turn ends.";
     }
-    yield "Then choose: bank your turn's total, which adds it to your score and ends your turn, " +
-      `or roll ${one ? "again" : "the dice that are left"}.`;
+    yield "After scoring, choose: bank your turn's total, which adds it to your score and ends " +
+      `your turn, or roll ${whole ? "again" : "the dice that are left"}.`;
     if (rules.hot_dice === "must-roll") {
       yield "Once every die is set aside, you must roll them all again before you may bank.";
-    } else if (!one) {
+    } else if (!whole) {
       yield "Once every die is set aside, you may roll them all again and keep adding points.";
     }
     if (rules.min_bank) {
@@ -141,7 +153,7 @@ Hotdice.lab.sentences = (() => {
       const least = number(rules.opening);
       yield `The first time that you bank, your turn must be worth at least ${least}.`;
     }
-    yield "A roll in which nothing scores is a bust: your turn ends and you lose its points.";
+    yield `${busting(rules, combos)} is a bust: your turn ends and you lose its points.`;
     yield* events(rules);
     if (events(rules).length === 1) yield "Look for this before anything that scores.";
     else if (events(rules).length) {
@@ -190,12 +202,11 @@ Hotdice.lab.sentences = (() => {
   }
 
   function ending({ ending, target, rounds, ties }) {
-    const reached = `a score of ${number(target ?? 0)} or more`;
-    if (ending === "first-to-target") return `The first player to bank ${reached} wins.`;
+    const reached = `Once banking brings somebody's score to ${number(target ?? 0)} or more`;
+    if (ending === "first-to-target") return `${reached}, that player wins.`;
     const end = {
-      "last-turn": `Once somebody banks ${reached}, each other player has one last turn.`,
-      "equal-turns":
-        `Once somebody banks ${reached}, finish the round, so that all have as many turns.`,
+      "last-turn": `${reached}, each other player has one last turn.`,
+      "equal-turns": `${reached}, finish the round, so that all have the same number of turns.`,
       rounds: `Each player has ${rounds === 1 ? "one turn" : `${rounds} turns`}.`,
     };
     return `${end[ending]} Then the highest score wins${RACE_TIES[ties]}`;
@@ -238,7 +249,7 @@ Hotdice.lab.sentences = (() => {
 
   function pointsOf({ labels }, { points }) {
     if (!format.isTable(points)) return points === "sum" ? "the sum of the pips" : number(points);
-    const award = ([face, each]) => `${labels[face] ?? `${face}s`}: ${number(each)}`;
+    const award = ([face, each]) => `${labels[face] ?? `${face}s`}:\u00a0${number(each)}`;
     return Object.entries(points).map(award).join("; ");
   }
 
@@ -254,5 +265,5 @@ Hotdice.lab.sentences = (() => {
       sentence: ofCombo(rules, combo),
     }));
 
-  return { ORDINALS, titled, sizeOf, canMatch, inWords, pointsOf, scoreLines };
+  return { ORDINALS, listed, titled, sizeOf, canMatch, inWords, pointsOf, scoreLines };
 })();

@@ -104,7 +104,9 @@ def title(tables: Tables, strategy: str) -> str:
 
 def titled(tables: Tables, frame: pl.DataFrame) -> pl.DataFrame:
     """With the `title` of each `strategy`."""
-    titles = tables.read("entries").select("strategy", "title").unique("strategy", keep="first")
+    # The longest tells it from its other settings in every game.
+    entries = tables.read("entries").sort(pl.col("title").str.len_chars(), maintain_order=True)
+    titles = entries.select("strategy", "title").unique("strategy", keep="last")
     solvers = pl.col("strategy").replace(_SOLVERS)
     found = frame.join(titles, "strategy", how="left", maintain_order="left")
     return found.with_columns(title=pl.coalesce("title", solvers))

@@ -24,7 +24,7 @@ class Card(NamedTuple):
 
 class Scoring(NamedTuple):
     combos: pl.DataFrame
-    faces: list[tuple[str, int]]  # in a keep-and-reroll game: each with its value, the best first
+    faces: list[tuple[str, int]]  # each with its value, the best first, if any has a special one
     other_rules: list[str]
 
 
@@ -66,7 +66,7 @@ def scoring(tables: Tables, game: str) -> Scoring:
     others = [each for each in rules_in_words(tables, game) if each not in combos["sentence"]]
     faces = [
         (given.get("labels", {}).get(face, face), given["values"].get(face, int(face)))
-        for face in map(str, range(1, given["sides"] + 1 if "values" in given else 0))
+        for face in map(str, range(1, given["sides"] + 1 if given.get("values") else 0))
     ]
     best_first = sorted(faces, key=lambda face: face[1], reverse=given.get("goal") == "highest")
     return Scoring(combos, best_first, others)

@@ -39,7 +39,7 @@ def benchmarks_of(engine: Engine) -> Benchmarks:
         # A record has 0 for a bust, whatever its penalty.
         chances = _summed((max(0, s) if isinstance(table, Table) else s, p) for s, p in pdf.items())
         if all(chances != each.chances for each in strategies):
-            title = entry.title if strategies else "Best play for points"
+            title = entry.title() if strategies else "Best play for points"
             strategies.append(Benchmark(entry.label, title, chances))
     never_banking, faces = {}, []
     if isinstance(rules, PressRules) and isinstance(table, Table):

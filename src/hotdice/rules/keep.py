@@ -16,6 +16,7 @@ from hotdice.model.game import Model
 from hotdice.model.pot import Pot
 from hotdice.model.turn import Move, Roll, State, explore, turn_graph
 from hotdice.rules.format import KeepRules
+from hotdice.rules.phrases import listed
 from hotdice.rules.values import MAX_MOVES
 
 
@@ -95,7 +96,8 @@ def _state(rules: KeepRules, held: Held) -> State:
         return State(0, busts=bool(held.needs), wins=held.like is not None)
     spell, words = rules.names.spell, []
     if rules.qualifiers:
-        words.append(f"needs {spell(held.needs)}" if held.needs else "qualified")
+        needed = listed(spell([face]) for face in held.needs) if held.needs else "nothing more"
+        words.append(f"needs {needed}")
     if rules.events and held.left < rules.dice:
         words.append("no instant win" if held.like is None else f"kept as {spell(held.like)}")
     return State(held.left, label=", ".join(words), needs=held.needs)

@@ -48,16 +48,14 @@ def race_words(rules: RaceRules) -> Iterator[str]:
 
 
 def _ending(rules: RaceRules) -> str:
-    reached = f"a score of {rules.target or 0:,} or more"
+    reached = f"Once banking brings somebody's score to {rules.target or 0:,} or more"
     match rules.ending:
         case "first-to-target":
-            return f"The first player to bank {reached} wins."
+            return f"{reached}, that player wins."
         case "last-turn":
-            end = f"Once somebody banks {reached}, each other player has one last turn."
+            end = f"{reached}, each other player has one last turn."
         case "equal-turns":
-            end = (
-                f"Once somebody banks {reached}, finish the round, so that all have as many turns."
-            )
+            end = f"{reached}, finish the round, so that all have the same number of turns."
         case "rounds":
             end = f"Each player has {'one turn' if rules.rounds == 1 else f'{rules.rounds} turns'}."
     return f"{end} Then the highest score wins{RACE_TIES[rules.ties]}"

@@ -1,4 +1,4 @@
-"""What a roll may score. This is the only place that reads its combos and events."""
+"""What a roll may score. This is the only place that scores by combos and events."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache

@@ -61,7 +61,7 @@ def _example(combo: Combo, rules: DiceRules) -> Faces:
 def _points(combo: Combo, rules: DiceRules) -> str:
     if isinstance(combo.points, dict):
         by_face = sorted(combo.points.items())
-        return "; ".join(f"{rules.labels.get(face, f'{face}s')}: {n:,}" for face, n in by_face)
+        return "; ".join(f"{rules.labels.get(face, f'{face}s')}:\u00a0{n:,}" for face, n in by_face)
     return "the sum of the pips" if combo.points == "sum" else f"{combo.points:,}"
 
 
@@ -82,10 +82,12 @@ def _equipment(rules: DiceRules) -> Iterator[str]:
 
 def _press_your_luck(rules: PressRules) -> Iterator[str]:
     combos = {name: combo for name, combo in rules.combos.items() if _can_match(combo, rules)}
-    if rules.dice == 1:
-        yield "On your turn, roll the die. If it scores, add its points to your turn's total."
+    whole = rules.dice == 1 or [(c.size, c.hot) for c in combos.values()] == [(rules.dice, False)]
+    if whole:  # There is no choice of what to keep.
+        roll = "the die. If it" if rules.dice == 1 else "all the dice. If the roll"
+        yield f"On your turn, roll {roll} scores, add its points to your turn's total."
     else:
-        freedom = "You need not take them all, and you may take the same kind twice."
+        freedom = "You need not take them all, and you may take one more than once."
         if rules.take == "most":
             freedom = "You must take the most points that the roll can score."
         yield (
@@ -101,19 +103,30 @@ def _press_your_luck(rules: PressRules) -> Iterator[str]:
             "A number stays hot as long as it shows in every roll, and cools when your turn ends."
         )
     yield (
-        "Then choose: bank your turn's total, which adds it to your score and ends your turn, "
-        f"or roll {'again' if rules.dice == 1 else 'the dice that are left'}."
+        "After scoring, choose: bank your turn's total, which adds it to your score and ends your "
+        f"turn, or roll {'again' if whole else 'the dice that are left'}."
     )
     if rules.hot_dice == "must-roll":
         yield "Once every die is set aside, you must roll them all again before you may bank."
-    elif rules.dice > 1:
+    elif not whole:
         yield "Once every die is set aside, you may roll them all again and keep adding points."
     yield from limits_on_banking(rules)
-    yield "A roll in which nothing scores is a bust: your turn ends and you lose its points."
+    busting = _busting(rules, [*combos.values()])
+    yield f"{busting} is a bust: your turn ends and you lose its points."
     yield from (events := list(_events(rules, "a roll")))
     if events:
         order = ", and the first that fits applies" * (len(events) > 1)
         yield f"Look for {'these' if order else 'this'} before anything that scores{order}."
+
+
+def _busting(rules: PressRules, combos: list[Combo]) -> str:
+    if any(combo.nothing for combo in combos):
+        return "Any other roll in which nothing scores"
+    if rules.dice == len(combos) == 1 and isinstance(points := combos[0].points, dict):
+        blanks = [face for face in range(1, rules.sides + 1) if face not in points]
+        if len(blanks) == 1:
+            return f"A roll of {_a(blanks[0], rules)}"
+    return "A roll in which nothing scores"
 
 
 def _can_match(matcher: Matcher, rules: DiceRules) -> bool:

@@ -53,14 +53,14 @@ class Entry:
     def values(self) -> dict[str, Value]:
         return {**self.strategy.defaults, **self.given}
 
-    @property
-    def title(self) -> str:
-        """Any given parameters that the strategy's title has no place for follow in brackets."""
+    def title(self, beside: Iterable["Entry"] = ()) -> str:
+        """Parameters that it has no place for follow in brackets, if they tell entries apart."""
+        settings = [each.values for each in beside if each.strategy.name == self.strategy.name]
         title, others = self.strategy.title or self.strategy.name.replace("-", " ").capitalize(), []
         for key, value in self.values.items():
             if f"{{{key}}}" in title:
                 title = title.replace(f"{{{key}}}", parameters.spelled(value))
-            elif key in self.given:
+            elif key in self.given and any(each[key] != value for each in settings):
                 others.append(f"{key} {parameters.spelled(value)}")
         return f"{title} ({', '.join(others)})" if others else title
 

@@ -2,6 +2,7 @@
 
 import inspect
 import tokenize
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -31,6 +32,9 @@ def catalog(
         for place, group in enumerate(trial.groups, 1)
         for entry in group
     ]
+    by_game = defaultdict(list)
+    for key, _, entry in entries:
+        by_game[key["game"]].append(entry)
     played = dict.fromkeys(
         (trial.id, strategy)
         for trial in trials
@@ -79,7 +83,7 @@ def catalog(
             key
             | {
                 "name": entry.strategy.name,
-                "title": entry.title,
+                "title": entry.title(by_game[key["game"]]),
                 "description": entry.strategy.description,
                 "place": place,
             }

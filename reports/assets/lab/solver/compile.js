@@ -5,6 +5,7 @@
 
 Hotdice.lab.compile = (() => {
   const { Problem, faces, letters, range, dom: { decimal }, lab: { format, scoring } } = Hotdice;
+  const { listed } = Hotdice.lab.sentences;
   const { cached, join, splits, sum } = scoring;
   // These limits are those of the command line too.
   const [MOST_KEEPS, MOST_ROLLS, MOST_MOVES, MOST_UNITS] = [700_000, 200_000, 1e6, 20_000];
@@ -147,7 +148,7 @@ Hotdice.lab.compile = (() => {
         return { keep, points, key, next: 0, mayStop: Number(!left) };
       });
       const label = [
-        rules.qualifiers.length && (needs ? `needs ${spell(needs)}` : "qualified"),
+        rules.qualifiers.length && `needs ${listed([...needs].map(spell)) || "nothing more"}`,
         rules.events.length && dice < rules.dice &&
         (like === null ? "no instant win" : `kept as ${spell(like)}`),
       ].filter(Boolean).join(", ");

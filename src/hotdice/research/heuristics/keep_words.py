@@ -7,8 +7,6 @@ from hotdice.solver import finite_points
 from hotdice.solver.finite import FiniteTable
 from hotdice.store.rows import Row
 
-DICE = "Dice not kept"
-
 
 def wording(table: FiniteTable, name: str, given: Parameters) -> Wording:
     lowest, others = table.nodes.sign < 0, max(1, table.dice - 1)
@@ -16,7 +14,10 @@ def wording(table: FiniteTable, name: str, given: Parameters) -> Wording:
     better = "less" if lowest else "more"
     ideal, rows = min(table.die) if lowest else max(table.die), {}
     reminder = _worth_apart_from_face(table)
-    steps = [f"Keep the die that is worth {best}.{reminder}"]
+    # A die that may yet be put back is only picked.
+    keep, kept = ("pick", "picked") if name == "beat-the-score" else ("keep", "kept")
+    steps = [f"{keep.capitalize()} the die that is worth {best}.{reminder}"]
+    last = "Roll the dice that are left, if any."
     if name == "keep-value":
         steps.append(f"Keep every other die that is worth {given['value']} {good}.")
     elif name == "memory-aid":
@@ -33,23 +34,23 @@ def wording(table: FiniteTable, name: str, given: Parameters) -> Wording:
     else:
         rows["Limit"] = (*given["values"], *given["values"][-1:] * others)
         steps.append(
-            "Count the dice that are not kept, and look up their limit. Of those dice, take the "
-            f"one that is worth {best}. If it is worth the limit {good}, keep it too, and do this "
-            "step again."
+            f"Count the dice of this roll that are not {kept}, and look up the limit for that "
+            f"many. If the best of them is worth the limit {good}, {keep} it too, and do this step "
+            "again."
         )
     if name == "beat-the-score":
-        rows["Allowance"] = tuple(given["room"] * dice for dice in range(1, others + 1))
         steps = [
-            f"If you play last, and keeping every die makes your total {better} than the score "
-            "to beat, do so and stop. A tie is not enough.",
+            f"The score to beat is the {'lowest' if lowest else 'highest'} so far in this round. "
+            f"If you play last, and keeping every die makes your turn's total {better} than that, "
+            "do so and stop. A tie is not enough.",
             *steps,
-            "If there is a score to beat, add up all the dice that you have kept in this turn, and "
-            f"add the allowance for those not kept, if any. If that is {bad} than the score, put "
-            "back the last die that you kept, and do this step again. But keep at least one die of "
-            f"this roll, and never put back a die that is worth {ideal}.",
+            "If there is a score to beat, add up the dice that you kept earlier and those that you "
+            f"have picked, and add {given['room']:,} for each die not picked. If that is {bad} "
+            "than the score to beat, put back the last die that you picked, and do this step "
+            f"again. Never put back the only one picked, nor one that is worth {ideal}.",
         ]
-    lookup = by_dice(DICE, range(1, others + 1), rows)
-    return Wording([*steps, "Roll the dice that you have not kept."], lookup)
+        last = f"Keep the dice that you have picked. {last}"
+    return Wording([*steps, last], by_dice(f"Dice not {kept}", range(1, others + 1), rows))
 
 
 def _worth_apart_from_face(table: FiniteTable) -> str:

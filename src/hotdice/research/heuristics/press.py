@@ -30,7 +30,7 @@ USES = {
     "points": ("one limit", "limits by dice"),
     "bonus": ("a bonus for each die", "bonuses by dice"),
     "lead": ("one lead to finish on", "leads to finish on"),
-    "sprint": ("a sprint", ""),
+    "sprint": ("a score from which to roll for the win", ""),
     "behind": ("", "limits when behind"),
     "ahead": ("", "limits when ahead"),
 }

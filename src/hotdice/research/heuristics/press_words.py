@@ -1,16 +1,22 @@
 """A press-your-luck rule of thumb as steps, a table and a worked roll."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from hotdice.model.race import FIRST_TO_TARGET
+import numpy as np
+
+from hotdice.model.race import EQUAL_TURNS, FIRST_TO_TARGET
 from hotdice.players.policy import Policy
 from hotdice.players.views import Turn
-from hotdice.research.heuristics.rule import Parameters, Wording, by_dice
+from hotdice.research.heuristics.rule import NEVER, Parameters, Wording, by_dice
+from hotdice.rules.phrases import NUMBERS
 from hotdice.solver.transitions import Table
 from hotdice.store.rows import Row
 
 MOST_KEEPS = 4  # in a worked roll
-LEAD, BONUS = "Lead needed", "Bonus"
+DICE, LIMIT, LEAD, BONUS = "Dice left to roll", "Limit", "Lead needed", "Bonus"
+DOING = "bank", "roll again", "bank"
+MARKING = "mark “bank”", "mark “roll”", "take that keep and bank"
 
 
 def dice_left(table: Table) -> list[int]:
@@ -19,79 +25,102 @@ def dice_left(table: Table) -> list[int]:
 
 
 def wording(table: Table, given: Parameters, to_win: bool) -> Wording:
-    limits = given["points"]
-    rows = {} if isinstance(limits, int) else {"Limit": limits}
+    limits, left = given["points"], dice_left(table)
+    rows = {} if isinstance(limits, int) else {LIMIT: limits}
     for side in "behind", "ahead":
         if given.get("gap") and given[side] != limits:
-            rows[f"Limit when {side}"] = given[side]
+            rows[f"{LIMIT} when {side}"] = given[side]
     for name, heading in ("lead", LEAD), ("bonus", BONUS):
         if any(given.get(name, ())):
             rows[heading] = given[name]
-    steps = ["If banking a keep would end the game with you ahead, take it and bank."] * to_win
-    steps += [_keeping(table, BONUS in rows), *_testing(table, given, list(rows), to_win)]
-    steps[0] = f"A keep is what you set aside from a roll to score. {steps[0]}"
-    if BONUS in rows:
-        steps.append(
-            "A keep that is ready counts as its turn total. Any other counts as its turn total "
-            "plus the bonus for the dice that it leaves. Take the keep that counts highest: of "
-            "equal ones, that with more points, and then that which leaves more dice. The bonus is "
-            "only for choosing, and is never scored."
-        )
-    steps.append("If the keep that you took is ready, bank. Otherwise roll again.")
-    return Wording(steps, by_dice("Dice left to roll", dice_left(table), rows))
+    lookup = by_dice(DICE, left, rows)
+    # With one count of dice, the numbers fit in the steps.
+    names = {
+        heading: cells[0] if len(left) == 1 else f"the {heading.lower()}"
+        for heading, cells in lookup.items()
+    }
+    names.setdefault(LIMIT, f"{limits:,}" if isinstance(limits, int) else "")
+    chooses, lookup = BONUS in rows, lookup if len(left) > 1 else {}
+    tests = list(_tests(table, given, names, to_win, chooses))
+    steps = [_keeping(table, chooses), _guide(len(tests), chooses, lookup), *tests]
+    if chooses:
+        steps += [
+            "A keep marked “bank” counts as its turn total. One marked “roll” counts as its turn "
+            "total plus the bonus, which is only for choosing and is never scored.",
+            "Take the keep that counts highest, and bank or roll as it is marked. On a tie, take "
+            "more points, and then more dice left.",
+        ]
+    return Wording([step for step in steps if step], lookup)
 
 
 def _keeping(table: Table, chooses: bool) -> str:
-    dice, left = table.states[0].dice, dice_left(table)
-    if dice == 1:
-        return "Keep the die, and add its points to your turn total."
+    dice, left, turn = table.states[0].dice, dice_left(table), table.turn
+    if np.diff(turn.first_move).max() == 1:
+        return "Add the roll's points to your turn total."
+    keep = "A keep is what you set aside from a roll to score."
     refill = f" A keep that uses up the dice leaves {dice}, as you would roll them all again."
     refill *= len(left) > 1 and dice in left
     if chooses:
         return (
-            "List the keeps that the roll allows. For each, work out your new turn total, and how "
-            f"many dice it leaves to roll.{refill}"
+            f"{keep} For each keep that the roll allows, work out your new turn total and the dice "
+            f"left to roll.{refill}"
         )
-    ties = ", or of equal ones that which leaves more dice" * (len(left) > 1)
-    return f"Take the keep with the most points{ties}. Add it to your turn total.{refill}"
+    ties = ", or on a tie the one that leaves more dice" * (len(left) > 1)
+    return f"{keep} Take the one with the most points{ties}. Add it to your turn total.{refill}"
 
 
-def _testing(table: Table, given: Parameters, rows: list[str], to_win: bool) -> Iterator[str]:
-    race, limits = table.race, given["points"]
-    its_dice = " for the dice that it leaves" * (len(dice_left(table)) > 1)
-    limit = f"{limits:,}" if isinstance(limits, int) else f"the limit{its_dice}"
-    words = f"A keep is ready to bank if the new turn total is at least {limit}."
-    for side in "behind", "ahead":
-        if f"Limit when {side}" in rows:
-            apart = f"{given['gap']:,} or more {side}"
-            words += f" If you began the turn {apart}, use the limit when {side}."
-    if sprint := given.get("sprint"):
-        words += f" Once either of you has banked {sprint:,} or more, no keep is ready."
+def _guide(tests: int, chooses: bool, lookup: dict[str, list[str]]) -> str:
+    steps = "the next step" if tests == 1 else f"the first of the next {NUMBERS[tests]} steps"
+    words = "Mark each keep “bank” or “roll”" if chooses else "Bank or roll again"
+    words += f", by {steps}{' that applies' * (tests > 1)}."
+    if lookup:
+        words += " Look up numbers in the table by the dice left to roll."
+    if any(NEVER in cells for cells in lookup.values()):
+        words += f" A number given as “{NEVER}” cannot be reached."
+    return words if tests > 1 or lookup else ""
+
+
+def _tests(
+    table: Table, given: Parameters, names: dict[str, str], to_win: bool, chooses: bool
+) -> Iterator[str]:
+    """Of whether to bank. The first that applies decides."""
+    race, (bank, roll, win) = table.race, MARKING if chooses else DOING
+    target = f"{race.shown_target:,} or more"
+    finish = f"If banking would bring your score to {target},"
     if not table.merged.may_stop.all() or race.opening > 1:
-        words += " A keep is never ready if the rules do not let you bank it."
-    yield words
-    if not to_win or race.ending == FIRST_TO_TARGET:
-        return
-    finish = f"If banking a keep would bring your score to {race.shown_target:,} or more, "
-    if LEAD in rows:
+        yield f"If the rules do not let you bank, {roll}."
+    if to_win and race.ending == FIRST_TO_TARGET:
+        yield f"{finish} {win}."
+    elif to_win:
+        if race.ending == EQUAL_TURNS:
+            yield f"If you play second, and banking would end the game with you ahead, {win}."
         yield (
-            f"{finish}ignore the limit, as your rival may yet pass you. Instead, that keep is "
-            f"ready if it puts you ahead by at least the lead needed{its_dice}."
+            f"If your rival has {target}, this is your last turn. If banking would put you ahead, "
+            f"{win}. If you would only tie or be behind, {roll}."
         )
-    else:
-        yield f"{finish}it is ready."
-    yield (
-        f"If your rival already has {race.shown_target:,}, this is your last turn, and no keep is "
-        "ready. Roll on until you win by step 1, or bust."
+        yield (
+            f"{finish} your rival may yet pass you. If you would be ahead by at least "
+            f"{names[LEAD]}, {bank}. If not, {roll}, even past the target."
+            if LEAD in names
+            else f"{finish} {bank}."
+        )
+    if sprint := given.get("sprint"):
+        yield f"If either of you has banked {sprint:,} or more, {roll}."
+    instead = "".join(
+        f" If you began the turn {given['gap']:,} or more {side}, use {names[row]} instead."
+        for side in ("behind", "ahead")
+        if (row := f"{LIMIT} when {side}") in names
     )
+    yield f"If your turn total is at least {names[LIMIT]}, {bank}. If not, {roll}.{instead}"
 
 
 def worked_roll(table: Table, policy: Policy, given: Parameters) -> list[Row]:
     """A row for each keep, in a lone turn. The roll is one that shows most of the rule."""
     limits = given["points"]
-    halfway = (limits if isinstance(limits, int) else limits[0]) // table.race.unit // 2
+    limit = (limits if isinstance(limits, int) else limits[0]) // table.race.unit
     first = {move.state for roll in table.turn.rolls(0) for move in table.turn.moves(roll)}
-    places = [(0, 0), *((state, halfway) for state in sorted(first) if not table.states[state].hot)]
+    cold = [state for state in sorted(first) if not table.states[state].hot]
+    places = [(0, 0), *product(cold, (limit // 2, limit * 9 // 10))]
     found = (
         _keeps(table, policy, roll, held)
         for state, held in places
@@ -105,7 +134,8 @@ def _lesson(keeps: list[Row]) -> tuple[object, ...]:
     distinct = (
         len({row["keep"] for row in keeps}) == len({row["worth"] for row in keeps}) == len(keeps)
     )
-    mixed = len({row["action"] for row in keeps})
+    actions = {row["action"] for row in keeps}
+    mixed = len(actions) + ("bank" in actions)
     plain = len(keeps) <= MOST_KEEPS and distinct
     return plain, not keeps[0]["chosen"], mixed, not keeps[0]["turn"], min(3, len(keeps))
 

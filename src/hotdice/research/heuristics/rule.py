@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+NEVER = "never"
+
 Parameters = Mapping[str, Any]
 Loss = Callable[[str, Parameters], float]  # of a named strategy with these parameters
 
@@ -32,6 +34,6 @@ def by_dice(
     if not rows:
         return {}
     return {heading: [str(dice) for dice in counts]} | {
-        name: [f"{row[dice - 1]:,}" if dice <= len(row) else "never" for dice in counts]
+        name: [f"{row[dice - 1]:,}" if dice <= len(row) else NEVER for dice in counts]
         for name, row in rows.items()
     }
