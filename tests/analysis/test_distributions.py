@@ -46,3 +46,10 @@ def test_the_tail_of_a_coin(written):
 def test_a_classs_range_is_the_binomials():
     low, high = distributions.class_range(pl.Series([10, 60]), pl.Series([0.7, 0.3]), 30)
     assert [low, high] == pytest.approx(10 + 50 * binom.ppf([0.025, 0.975], 30, 0.3) / 30)
+
+
+def test_only_a_long_tail_is_cut(written):
+    short = distributions.best_turn(best(written, {1: 0.4, 2: 0.3, 3: 0.299, 4: 0.001}), "g")
+    assert (short.scoring.height, short.cut_at) == (4, None)
+    long = distributions.best_turn(best(written, {n: 0.5**n for n in range(1, 60)}), "g")
+    assert (long.scoring.height, long.cut_at) == (8, 8)  # 2⁻⁸ < 0.5%

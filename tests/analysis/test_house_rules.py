@@ -57,21 +57,13 @@ def test_when_to_take_over(written):
     assert house_rules.takeovers(written(), "g") is None
 
 
-def test_qualifiers_are_not_written_as_a_range(written):
-    def state(rules):
-        tables = written(games=[{"rules": rules}], decisions=[{"state": "needs 1-4"}])
-        return decisions.decisions(tables, "g").whole["state"][0]
-
-    assert (state('{"qualifiers": [1, 4]}'), state("{}")) == ("needs 1 and 4", "needs 1-4")
-
-
 def test_decisions_and_limits_by_state(written):
     def plays(place, roll, visits, **values):
         about = {"place": place, "roll": roll, "visits": visits, "state": "s", "keep": ""}
         ranked = enumerate(values.items(), 1)
         return [about | {"rank": n, "name": name, "value": value} for n, (name, value) in ranked]
 
-    later = [row for place in range(2, 10) for row in plays(place, "1-2", 0.1, hold=4, pay=3.5)]
+    later = [row for n in range(2, 10) for row in plays(n, "1-2", 0.1, hold=n, pay=n - 0.5)]
     tables = written(
         games=[{"rules": "{}"}],
         decisions=[*plays(1, "", 1, bold=3, rash=3, safe=2), *later],
@@ -81,6 +73,18 @@ def test_decisions_and_limits_by_state(written):
     assert (found.openings, found.first["cost"].to_list()) == (["bold", "rash"], [0, 0, 1])
     assert found.best["margin"].to_list() == [0] + [0.5] * 8
     assert (found.shown.height, found.has_rolls) == (decisions.FROM_ONE_STATE, True)
+    assert not found.picks_dice
     assert comparison.known(found.shown, "name") and not comparison.known(found.shown, "keep")
     limits = decisions.state_limits(tables, "g")
     assert comparison.having(limits, "bank_from")["state"].to_list() == ["c", "a"]
+
+
+def test_rolls_that_come_to_the_same_decision_are_shown_once(written):
+    rows = [
+        {"place": place, "state": "s", "turn": 0, "roll": roll, "action": "roll"}
+        | {"rank": rank, "keep": roll[-rank:], "value": value / rank}
+        for place, (roll, value) in enumerate({"1-2": 4, "1-3": 4, "1-6": 6}.items(), 1)
+        for rank in (1, 2)
+    ]
+    found = decisions.decisions(written(decisions=rows), "g")
+    assert (found.shown["roll"].to_list(), found.picks_dice) == (["1-2", "1-6"], True)

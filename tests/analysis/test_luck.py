@@ -1,10 +1,13 @@
 """A coin: heads scores 10 and tails busts."""
 
+import re
+
 import pytest
 from pytest import approx
 from scipy.stats import nbinom
 
 from hotdice.analysis import luck
+from hotdice.paths import BUILT_IN_STUDY
 
 ROLLS = range(1, 60)
 
@@ -43,8 +46,15 @@ def test_a_classs_ranges_are_the_negative_binomials(coin):
 def test_a_coins_risk_is_the_same_after_any_streak(coin):
     risk = luck.streak_risk(coin, "g")
     assert (risk.rates.height, risk.least, risk.most, risk.varies) == (10, 0.5, 0.5, False)
-    (row,) = luck.streak_risk_by_dice(coin, "g").rows()
-    assert row[:5] == (0, "1 die", 0.5, 0.4, 100)
+    by_dice = luck.streak_risk_by_dice(coin, "g")
+    assert by_dice["exact"].to_list() == [0.5] * 10
+    assert by_dice.row(0)[:5] == (0, "1 die", 0.5, 0.4, 100)
+    assert by_dice["bust_rate"].count() == 1  # The others have too few rolls.
+
+
+def test_some_numbers_of_dice_are_never_rolled(written, coin):
+    tables = written(streaks=[{"dice": dice} for dice in (4, 1, 2)])
+    assert (luck.dice_never_rolled(tables, "g"), luck.dice_never_rolled(coin, "g")) == ([3], [])
 
 
 def test_with_several_dice_the_streak_seems_to_matter(kitchen):
@@ -59,5 +69,13 @@ def test_beliefs_are_costed_in_an_experiment_that_has_them_all(written):
     tables = written(turns=[*turns, {"experiment": "a", "strategy": "hot", "mean": 1}])
     costs = luck.belief_costs(tables, "g", "calm", ["hot"])
     assert costs.means["cost"].to_list() == [0, 2, 3]
-    assert (costs.most, costs.share) == (3, 0.3)
+    assert (costs.most, costs.share, costs.by_half) == (3, 0.3, True)
     assert luck.belief_costs(tables, "g", "calm", ["hot", "cold"]) is None
+
+
+def test_believers_go_by_half_unless_they_are_told_otherwise(written):
+    for name in ("hot_hand", "gamblers_fallacy"):
+        source = (BUILT_IN_STUDY / f"strategies/{name}.py").read_text(encoding="utf-8")
+        assert re.findall(r"belief: float = ([\d.]+)", source) == ["0.5"]
+    turns = [{"strategy": "calm", "mean": 2}, {"strategy": "hot:belief=2", "mean": 1}]
+    assert not luck.belief_costs(written(turns=turns), "g", "calm", ["hot"]).by_half

@@ -66,7 +66,7 @@ def test_an_experiment_without_strategies_compares_its_games(fill, tmp_path):
 def test_pages_leave_out_what_the_build_left_out(fill):
     pages = fill(without(EXTRAS), ["low"])
     everything = " ".join(pages.values())
-    for words in ("rule that you can remember", "one-number rule", "Loss to its best response"):
+    for words in ("rule that you can remember", "one-number rule", "Loss to a rival who knows it"):
         assert words not in everything
     assert "advisor.html" in pages["win-low"]
     assert "advisor.html" not in pages["game-dash"]

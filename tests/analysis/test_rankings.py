@@ -4,6 +4,7 @@ import pytest
 
 from hotdice.analysis.grids import grids, settings
 from hotdice.analysis.leagues import league, league_experiments, league_ranking
+from hotdice.analysis.positions import advice
 from hotdice.analysis.rankings import crowd, groups, ranking, standings
 
 
@@ -71,6 +72,7 @@ def test_a_share_clearly_below_even_does_not_tie_with_the_opponents_own(written)
     strong, weak = found.shown.to_dicts()
     assert strong["low"] < weak["high"] < 1 / 3
     assert (found.leaders, found.opponent, found.n) == (["strong"], "strong", 10_000)
+    assert not found.all_exact and not found.exact_leaders
     assert weak["gap"] == pytest.approx(0.01)
 
 
@@ -127,3 +129,28 @@ def test_a_grid_is_drawn_if_one_or_two_numbers_vary(written):
     best = settings(tables, "e", "g", "line").row(0, named=True)
     assert (best["value"], best["param_value"], best["param_b"]) == (10, 2, 5)
     assert settings(tables, "e", "g", "words")["param_mood"].to_list() == ["x", "y", "z"]
+
+
+def test_settings_that_tie_exactly_are_all_named(written):
+    tables = exact_turns(written, {"s:x=19": 99, "s:x=20": 100, "s:x=21": 100, "s:x=22": 98})
+    found, (grid,) = standings(tables, "e", "g"), grids(tables, "e", "g")
+    assert (len(found.leaders), found.exact_leaders, found.all_exact) == (2, True, True)
+    assert (grid.leaders["x"].to_list(), grid.perfect) == ([20, 21], True)
+
+
+@pytest.mark.parametrize(("lowest", "edges"), [(0, []), (1, []), (2, ["x"])])
+def test_a_count_cannot_go_below_its_start(written, lowest, edges):
+    means = {f"s:x={x}": 10 - x for x in range(lowest, 5)}
+    (grid,) = grids(exact_turns(written, means), "e", "g")
+    assert (grid.edges, grid.perfect) == (edges, False)
+
+
+def test_a_position_in_words(written):
+    def asked(rules, **position):
+        tables = written(games=[{"rules": rules}], advice=[{"place": 1} | position])
+        return advice(tables, "e", "g", 1)
+
+    pot = asked('{"goal": "lowest"}', scores="5,8", value=0.5)
+    assert (pot.scores, pot.to_beat, pot.hot, pot.digits) == (["5", "8"], True, [], 3)
+    race = asked("{}", hot="3-4", value=1400)
+    assert (race.scores, race.to_beat, race.hot, race.digits) == ([], False, ["3", "4"], 1)

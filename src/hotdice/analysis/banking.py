@@ -6,7 +6,8 @@ from typing import NamedTuple
 import polars as pl
 
 from hotdice.analysis.contents import rules
-from hotdice.store.frames import Tables
+from hotdice.analysis.labels import DICE
+from hotdice.store.frames import Tables, first
 from hotdice.store.rows import Row
 
 
@@ -20,9 +21,11 @@ class BankingLimits(NamedTuple):
     whole: pl.DataFrame  # with hot faces too
     by_dice: pl.DataFrame  # while no face is hot
     banked: pl.DataFrame  # those of its rows that have a limit
+    never: list[int]  # the dice of the others
     checked_to: int
     single: bool  # whether every limit holds for all higher turns too
     varies: bool  # whether the number of dice matters
+    last_die_pays: bool  # whether one die is riskier than two, and yet is rolled on more points
 
 
 class Leaves(NamedTuple):
@@ -36,6 +39,7 @@ class HotFaces(NamedTuple):
     top: Row  # of `worth`
     top_faces: list[str]  # its face, and those that are worth as much with those dice
     always_top: bool  # whether they are worth the most with any number of dice
+    any_missing: bool  # whether `limits` has gaps
 
 
 def solution(tables: Tables, game: str) -> Row | None:
@@ -55,7 +59,10 @@ def odds(tables: Tables, game: str) -> pl.DataFrame:
 def odds_in_words(tables: Tables, game: str) -> pl.DataFrame:
     """For the numbers of dice that a turn can come to roll."""
     reached = pl.col("dice").is_in(tables.read("thresholds", game=game)["dice"].to_list())
-    rolls = pl.format("{} of {}", "scoring", "outcomes").alias("rolls")
+    counts = (
+        pl.col(name).map_elements("{:,}".format, pl.String) for name in ("scoring", "outcomes")
+    )
+    rolls = pl.format("{} of {}", *counts).alias("rolls")
     shown = "chance_fraction", "chance", "mean_fraction", "mean"
     return odds(tables, game).filter(reached).select("dice", rolls, *shown)
 
@@ -83,6 +90,17 @@ def has_forced_rolls(tables: Tables, game: str) -> bool:
     return given.get("hot_dice") == "must-roll" or any(forced)
 
 
+def event_effects(tables: Tables, game: str) -> set[str]:
+    return {event["effect"] for event in rules(tables, game).get("events", {}).values()}
+
+
+def banks_past_target(tables: Tables, game: str) -> bool:
+    """Whether play for points has a limit above the score that ends the game."""
+    limits = tables.read("thresholds", game=game, hot="")["bank_from"].drop_nulls()
+    target = rules(tables, game).get("target")
+    return bool(target and (limits > target).any())
+
+
 def banking_limits(tables: Tables, game: str) -> BankingLimits:
     whole = tables.read("thresholds", game=game)
     by_dice = (
@@ -91,13 +109,17 @@ def banking_limits(tables: Tables, game: str) -> BankingLimits:
         .select("dice", "bust", "bank_from", "single", "checked_to")
         .sort("dice")
     )
+    fewest = by_dice.drop_nulls("bank_from").filter(pl.col("dice") <= 2)
+    falls = pl.col("bust", "bank_from").diff() < 0
     return BankingLimits(
         whole,
         by_dice,
         banked=by_dice.drop_nulls("bank_from"),
+        never=by_dice.filter(pl.col("bank_from").is_null())["dice"].to_list(),
         checked_to=by_dice["checked_to"][0],
         single=by_dice["single"].all(),
         varies=by_dice["bank_from"].n_unique() > 1,
+        last_die_pays=not fewest.filter(pl.all_horizontal(falls)).is_empty(),
     )
 
 
@@ -119,6 +141,18 @@ def leaves(tables: Tables, game: str) -> Leaves:
         )
     )
     return Leaves(plays, plays["roll"].n_unique())
+
+
+def example_leave(tables: Tables, game: str) -> Row | None:
+    """One as early in the turn as can be, with the most to gain."""
+    order = "forced", "points_from", -pl.col("dice"), -pl.col("gain").round(9), "roll"
+    return first(tables.read("leaves", game=game).sort(order))
+
+
+def last_leave(tables: Tables, game: str, roll: str) -> int | None:
+    """The most turn points on which to play this roll for less than its most, if any is."""
+    ends = tables.read("leaves", game=game, roll=roll)["points_to"]
+    return None if ends.has_nulls() else max(ends, default=None)
 
 
 def declines(tables: Tables, game: str) -> Leaves:
@@ -154,13 +188,18 @@ def hot_faces(tables: Tables, game: str) -> HotFaces | None:
     top = worth.sort("worth", maintain_order=True).row(-1, named=True)
     beaten = pl.col("worth") < pl.col("worth").max().over("dice") - 1e-9
     top_faces = worth.filter(~beaten).filter(dice=top["dice"])["face"].to_list()
-    return HotFaces(
-        worth,
+    by_face = (
         worth.sort("dice", maintain_order=True)
+        .with_columns(dice=DICE)
         .pivot("dice", index="face", values="bank_from")
         .sort(pl.col("face").cast(pl.Int64))
-        .rename({"face": "Hot face"}),
+        .rename({"face": "Hot face"})
+    )
+    return HotFaces(
+        worth,
+        by_face,
         top,
         top_faces,
         always_top=worth.filter(beaten, pl.col("face").is_in(top_faces)).is_empty(),
+        any_missing=any(column.has_nulls() for column in by_face),
     )

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hotdice.analysis.contents import rules
 from hotdice.analysis.rankings import EQUAL
 from hotdice.store.frames import Tables
 
@@ -14,17 +13,16 @@ SHOWN, FROM_ONE_STATE = 15, 6
 class Decisions(NamedTuple):
     whole: pl.DataFrame  # every play of each
     best: pl.DataFrame  # a row for each decision, with the best play and what the next would cost
-    shown: pl.DataFrame  # the commonest of those, with only a few from any one state
+    shown: pl.DataFrame  # the commonest of those, each once and only a few from any one state
     first: pl.DataFrame  # the plays of a choice that comes before the turn's first roll
     openings: list[str]  # the best of those
     has_rolls: bool  # whether any decision follows a roll
+    picks_dice: bool  # whether any of them is about what to keep
 
 
 def decisions(tables: Tables, game: str) -> Decisions:
     """The commonest first."""
     whole = tables.read("decisions", game=game).drop("game").sort("place", "rank")
-    if rules(tables, game).get("qualifiers"):  # "needs 1-4" would be read as a range.
-        whole = whole.with_columns(pl.col("state").str.replace_all("-", " and "))
     second = whole.filter(rank=2).select("place", second="value")
     best = whole.filter(rank=1).join(second, "place", maintain_order="left")
     best = best.with_columns(margin=(pl.col("value") - pl.col("second")).abs())
@@ -32,8 +30,12 @@ def decisions(tables: Tables, game: str) -> Decisions:
     cost = (pl.col("value") - pl.col("value").first()).abs()
     first = first.with_columns(cost=cost, name=pl.format("{} {}", "keep", "name").str.strip_chars())
     openings = first.filter(pl.col("cost") < EQUAL)["name"].to_list()
-    shown = best.filter(pl.int_range(pl.len()).over("state") < FROM_ONE_STATE).head(SHOWN)
-    return Decisions(whole, best, shown, first, openings, (best["roll"] != "").any())
+    # Rolls that differ only in faces that do not matter come to the same decision.
+    decision = pl.struct("state", "turn", "action", pl.col("value", "margin").round(9))
+    varied = best.filter(decision.is_first_distinct())
+    shown = varied.filter(pl.int_range(pl.len()).over("state") < FROM_ONE_STATE).head(SHOWN)
+    picks_dice = whole.n_unique(["place", "keep"]) > whole["place"].n_unique()
+    return Decisions(whole, best, shown, first, openings, (best["roll"] != "").any(), picks_dice)
 
 
 def state_limits(tables: Tables, game: str) -> pl.DataFrame:

@@ -9,6 +9,7 @@ from hotdice.store.frames import Tables
 from hotdice.store.schema import BASELINE
 
 BEST = "optimal-points"
+SHORT_TAIL = 1.5  # the most that drawing all the scores may lengthen a chart by
 
 
 class ScoreTable(NamedTuple):
@@ -19,6 +20,7 @@ class ScoreTable(NamedTuple):
 
 class BestTurn(NamedTuple):
     scoring: pl.DataFrame  # the bulk of the distribution, without the busts
+    cut_at: int | None  # its last score, if there are higher ones
     median: int
     scoring_median: int | None  # of the turns that score, where the median turn does not
     sd: float
@@ -78,9 +80,11 @@ def best_turn(tables: Tables, game: str) -> BestTurn:
     whole = distribution(tables, BASELINE, game, BEST)
     turn = tables.read("turns", experiment=BASELINE, game=game).row(0, named=True)
     scoring = whole.filter(pl.col("score") > 0) if turn["bust"] else whole
-    median = _median(whole)
+    median, drawn = _median(whole), bulk(scoring, 0.995, 400)
+    is_cut = scoring.height > SHORT_TAIL * drawn.height
     return BestTurn(
-        scoring=bulk(scoring, 0.995, 400),
+        scoring=drawn if is_cut else scoring,
+        cut_at=drawn["score"][-1] if is_cut else None,
         median=median,
         scoring_median=_median(scoring) if median <= 0 and turn["bust"] and len(scoring) else None,
         sd=turn["sd"],

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hotdice.analysis.rankings import ranking
+from hotdice.analysis.contents import titled
+from hotdice.analysis.rankings import EQUAL, ranking
 from hotdice.store.frames import Tables
 from hotdice.store.rows import Row
 
@@ -14,7 +15,9 @@ class Grid(NamedTuple):
     parameters: list[str]  # the one or two that vary
     values: pl.DataFrame  # the ranking, with those parameters as `x` and `y`
     best: Row  # of `values`
-    edges: list[str]  # the parameters that do best only at an end of the grid
+    edges: list[str]  # the parameters that do best only at an end that the grid could go past
+    leaders: pl.DataFrame  # `best` and those that equal it
+    perfect: bool  # whether they equal best play
 
 
 def grids(tables: Tables, experiment: str, game: str, players: int = 1) -> list[Grid]:
@@ -32,7 +35,7 @@ def grids(tables: Tables, experiment: str, game: str, players: int = 1) -> list[
     ]
     if not drawable:
         return []
-    ranked = ranking(tables, experiment, game, players)
+    ranked = titled(tables, ranking(tables, experiment, game, players))
     return [_grid(ranked, grid) for grid in drawable]
 
 
@@ -48,9 +51,16 @@ def _grid(ranked: pl.DataFrame, given: pl.DataFrame) -> Grid:
     edges = [
         parameter
         for parameter, axis in zip(parameters, axes, strict=True)
-        if set(leaders[axis]) in ({min(values[axis])}, {max(values[axis])})
+        if set(leaders[axis]) in _open_ends(values[axis])
     ]
-    return Grid(best["name"], parameters, values, best, edges)
+    perfect = best["exact"] is not None and abs(best["gap"]) < EQUAL
+    return Grid(best["name"], parameters, values, best, edges, leaders, perfect)
+
+
+def _open_ends(tried: pl.Series) -> list[set[float]]:
+    """Whole numbers from 0 or 1 are taken for a count, which can go no lower."""
+    is_count = min(tried) in (0, 1) and (tried % 1 == 0).all()
+    return [{max(tried)}] if is_count else [{min(tried)}, {max(tried)}]
 
 
 def settings(

@@ -35,6 +35,7 @@ class BeliefCosts(NamedTuple):
     means: pl.DataFrame
     most: float  # points a turn
     share: float  # the same, as a share of the best of these means
+    by_half: bool  # whether the believers are left at their usual strength
 
 
 def _bust_rolls(tables: Tables, game: str) -> pl.DataFrame:
@@ -97,22 +98,31 @@ def streak_risk(tables: Tables, game: str) -> StreakRisk:
 
 
 def streak_risk_by_dice(tables: Tables, game: str) -> pl.DataFrame:
-    """The same for each number of dice, simulated and exact."""
+    """The same for each number of dice: exact, and simulated where there were enough rolls."""
     streak = pl.col("roll") - 1
-    rates = (
+    seen = (
         tables.read("streak_counts", game=game)
-        .filter(streak <= LONGEST_STREAK, pl.col("rolls") >= FEWEST_ROLLS)
-        .join(tables.read("streaks", game=game), ["roll", "dice"])
+        .filter(pl.col("rolls") >= FEWEST_ROLLS)
+        .select("roll", "dice", bust_rate=pl.col("busts") / pl.col("rolls"), rolls="rolls")
+    )
+    return (
+        tables.read("streaks", game=game)
+        .filter(streak <= LONGEST_STREAK)
+        .join(with_share_interval(seen, "bust_rate", "rolls"), ["roll", "dice"], how="left")
         .sort("dice", "roll")
         .select(
-            streak=streak,
-            rolling=DICE,
-            exact=pl.col("bust") / pl.col("chance"),
-            bust_rate=pl.col("busts") / pl.col("rolls"),
-            rolls="rolls",
+            streak.alias("streak"),
+            DICE.alias("rolling"),
+            (pl.col("bust") / pl.col("chance")).alias("exact"),
+            pl.exclude("game", "roll", "dice", "chance", "bust"),
         )
     )
-    return with_share_interval(rates, "bust_rate", "rolls")
+
+
+def dice_never_rolled(tables: Tables, game: str) -> list[int]:
+    """The numbers of dice that keeping the most points never leaves."""
+    rolled = set(tables.read("streaks", game=game)["dice"])
+    return sorted(set(range(1, max(rolled))) - rolled)
 
 
 def belief_costs(
@@ -127,5 +137,6 @@ def belief_costs(
             cost = pl.col("mean").filter(pl.col("name") == neutral).max() - pl.col("mean")
             means = played.select("strategy", "mean", cost=cost).sort("cost", "strategy")
             most, best = means["cost"][-1], means["mean"][0]
-            return BeliefCosts(means, most, most / abs(best)) if best else None
+            by_half = not means["strategy"].str.contains("belief=").any()
+            return BeliefCosts(means, most, most / abs(best), by_half) if best else None
     return None

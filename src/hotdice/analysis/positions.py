@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from hotdice.analysis.contents import rules
 from hotdice.store.frames import Tables
 from hotdice.store.rows import Row
 
@@ -12,6 +13,10 @@ class Advice(NamedTuple):
     plays: pl.DataFrame  # best first
     position: Row
     to_win: bool  # whether a play's value is a share of wins, and not a mean turn
+    digits: int  # the decimals that a mean turn needs
+    hot: list[str]
+    scores: list[str]
+    to_beat: bool  # whether those are only the rivals' scores, as in a pot
 
 
 def positions(tables: Tables, experiment: str, game: str) -> pl.DataFrame:
@@ -23,7 +28,15 @@ def advice(tables: Tables, experiment: str, game: str, place: int) -> Advice:
     plays = tables.read("advice", experiment=experiment, game=game, place=place).sort("rank")
     position = plays.select("roll", "turn", "hot", "scores", "players").row(0, named=True)
     to_win = bool(position["scores"]) or (position["players"] or 1) > 1
-    return Advice(plays.select("keep", "action", "points", "value", "name"), position, to_win)
+    return Advice(
+        plays.select("keep", "action", "points", "value", "name"),
+        position,
+        to_win,
+        digits=3 if max(plays["value"].abs()) < 100 else 1,
+        hot=position["hot"].split("-") if position["hot"] else [],
+        scores=position["scores"].split(",") if position["scores"] else [],
+        to_beat="goal" in rules(tables, game),
+    )
 
 
 def losses(

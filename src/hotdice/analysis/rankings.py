@@ -26,6 +26,8 @@ class Standings(NamedTuple):
     leaders: list[str]  # their titles
     challenger: Row | None  # the best of the others, where a solver alone leads
     any_exact: bool
+    all_exact: bool
+    exact_leaders: bool  # whether they are known to be equal, and not just too near to tell
     any_without_interval: bool
     n: int  # the largest sample
     opponent: str | None
@@ -129,6 +131,8 @@ def standings(tables: Tables, experiment: str, game: str, players: int = 1) -> S
         leaders["title"].to_list(),
         challenger=first(others) if solver_leads else None,
         any_exact=shown["exact"].count() > 0,
+        all_exact=not shown["exact"].has_nulls(),
+        exact_leaders=not leaders["exact"].has_nulls(),
         any_without_interval=shown["low"].has_nulls(),
         n=max(shown["n"]),
         opponent=next(iter(matches["opponent"]), None),
