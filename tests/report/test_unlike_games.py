@@ -30,15 +30,18 @@ def pages(tmp_path_factory):
 WORDS = {
     "game-lone": (
         ["Bank from 4 points.", "exactly 55/32", "without a bust is 42.2%."],
-        ["depends on how many dice", "leave a combo", "a single die"],
+        ["depends on how many dice", "leave a combo", "a single die", "with 1 die to roll"],
     ),
     "luck-lone": (["**4.00 rolls**", "the risk is 25% after any streak"], ["does seem to matter"]),
     "win-lone": (["it stays right with more points"], ["On passing", "Each map"]),
     "game-barren": (
-        ["5.6% of the time.", "is 0.017%", "turns that do not bust score 2", "Busts, 94.4%"],
-        ["Half of all turns", "a single die"],
+        ["5.6% of the time.", "is 0.017%", "do not bust, the median scores 2", "Busts, 94.4%"],
+        ["The median turn", "a single die", "whatever you keep", "leave a combo"],
     ),
-    "luck-barren": (["At least half of these turns bust with no points"], ["0 points or fewer"]),
+    "luck-barren": (
+        ["At least half of these turns bust with no points"],
+        ["busts on 0 points", "how many dice"],
+    ),
     "win-barren": (["fairest without a head start", "as soon as you reach 4"], ["roll on to"]),
     "game-steep": (["Bank from 15 points."], ["depends on how many dice"]),
     "win-steep": (["stop at 36", "as soon as you may bank"], ["pays to roll on"]),
