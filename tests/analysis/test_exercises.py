@@ -1,5 +1,6 @@
 from fractions import Fraction
 
+import pytest
 from pytest import approx
 
 from hotdice.analysis import exercises
@@ -42,6 +43,49 @@ def test_why_four_dice_never_bust_in_greed(written):
     tables = written(games=game_like("greed"), odds=odds, thresholds=[limit(4, None)])
     found = exercises.first_roll_busts(tables, "g")
     assert (found.example, found.with_one_fewer) == (None, ["3-5-6", "4-5-6"])
+
+
+def test_six_dice_never_bust_in_zilch_because_a_rule_says_so(written):
+    odds = [odds_row(6, 6**6, "0")]
+    tables = written(games=game_like("zilch"), odds=odds, thresholds=[limit(6, None)])
+    assert exercises.first_roll_busts(tables, "g").consoled
+
+
+def test_pig_has_no_choice_of_keep(written, kitchen):
+    tables = written(
+        games=game_like("pig"), odds=[odds_row(1, 5, "10/3")], thresholds=[limit(1, 20)]
+    )
+    assert not exercises.has_choice_of_keep(tables, "g")
+    assert exercises.has_choice_of_keep(kitchen, "dash")
+
+
+@pytest.mark.parametrize(("with_one", "falls"), [(350, True), (300, False), (None, False)])
+def test_where_one_roll_breaks_even(written, with_one, falls):
+    odds = [odds_row(1, 2, "25"), odds_row(2, 20, "50"), odds_row(3, 216, "90")]
+    limits = [limit(1, with_one), limit(2, 300), limit(3, None)]
+    found = exercises.limit_estimates(written(odds=odds, thresholds=limits), "g")
+    assert (found.by_dice["even"].to_list(), found.falls) == ([37.5, 112.5, None], falls)
+
+
+@pytest.mark.parametrize(
+    ("game", "caveats"),
+    [
+        ("greed", (True, False, False)),
+        ("two-dice-pig", (True, True, False)),
+        ("zilch", (False, False, True)),
+    ],
+)
+def test_what_a_limit_of_204_leaves_out(written, game, caveats):
+    tables = written(games=game_like(game), thresholds=[limit(3, 204), limit(4, None)])
+    assert exercises.limit_caveats(tables, "g") == caveats
+
+
+def test_the_risk_of_an_opening_is_that_of_the_choice_that_best_play_makes(written):
+    best = {"experiment": "baseline", "strategy": "optimal-points"}
+    step, turns = best | {"turn": 1, "seat": 1, "step": 1}, [best | {"bust": 0.6}]
+    steps = [step | {"name": "9 dice", "strategy": "other"}, step | {"name": "5 dice"}]
+    assert exercises.opening_risk(written(samples=steps, turns=turns), "g") == ("5 dice", 0.6)
+    assert exercises.opening_risk(written(turns=turns), "g") is None
 
 
 def test_pig_is_an_even_gamble_at_twenty_and_its_table_shows_its_busts(written):
@@ -88,6 +132,17 @@ def test_a_dilemma_gives_the_risk_of_each_keep_unless_faces_can_be_hot(kitchen):
     assert exercises.dilemma(kitchen, "dash").after_keep is None
 
 
+def test_a_dilemma_names_the_face_that_turns_hot(written):
+    play = {"dice": 6, "points_from": 0, "action": "roll", "gain": 1, "roll": "2-5-5-6-6-6"}
+    tables = written(
+        games=game_like("ten-thousand"),
+        odds=[odds_row(dice, 1, "1") for dice in range(1, 7)],
+        thresholds=[limit(3, 500) | {"hot": "6"}],
+        leaves=[play | {"keep": "6-6-6", "most": "5-5-6-6-6"}],
+    )
+    assert exercises.dilemma(tables, "g").hot == ["6"]
+
+
 def test_the_last_two_dice_of_low(kitchen):
     (one, _), (two, stage) = exercises.value_tables(kitchen, "low")
     assert one.cells == [["1", "2", "0", "4"]]
@@ -109,11 +164,23 @@ def test_positions_to_judge_differ_and_have_one_best_play(written):
         return [about | {"rank": rank, "value": value} for rank, value in enumerate(values, 1)]
 
     rows = decision(1, "tied", "roll", 4, 4) + decision(2, "a", "roll", 9, 8, 7, 6, 5)
-    rows += decision(3, "a", "roll", 4, 3) + decision(4, "b", "roll", 4, 3)
-    rows += decision(5, "c", "roll", 4, 3) + decision(6, "d", "bank", 4, 3)
+    rows += decision(3, "a", "roll", 4, 3) + decision(4, "b", "roll", 5, 3)
+    rows += decision(5, "c", "roll", 4, 3) + decision(6, "d", "bank", 6, 3)
     found = exercises.positions_to_judge(written(games=game_like("midnight"), decisions=rows), "g")
     assert [(each.asked["place"], each.plays.height, each.more) for each in found] == [
         (2, exercises.MOST_PLAYS, True),
         (6, 2, False),
         (4, 2, False),
     ]
+
+
+def test_a_position_with_one_keep_asks_only_when_to_stop(written):
+    plays = [(1, "1", "roll", 8), (1, "1", "bank", 4), (2, "1", "bank", 7), (2, "2", "roll", 5)]
+    plays += [(3, "2", "roll", 8), (3, "2", "bank", 4)]  # as good as the first, so not asked
+    rows = [
+        dict(zip(("place", "keep", "action", "value"), play, strict=True))
+        | {"state": str(play[0]), "rank": n % 2 + 1, "roll": "1-2", "name": "", "visits": 0.1}
+        for n, play in enumerate(plays)
+    ]
+    found = exercises.positions_to_judge(written(games=game_like("midnight"), decisions=rows), "g")
+    assert [each.only_when for each in found] == [True, False]

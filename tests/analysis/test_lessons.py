@@ -7,15 +7,13 @@ from hotdice.analysis import lessons
 BEST = {"experiment": "baseline", "strategy": "optimal-points"}
 
 
-@pytest.mark.parametrize(
-    ("turns", "unfinished", "minutes", "overruns"),
-    [(5, 0, 10, False), (12, 0, 24, True), (12, 1, None, False)],
-)
-def test_a_timetable_for_turns_of_two_minutes(written, turns, unfinished, minutes, overruns):
+@pytest.mark.parametrize(("turns", "unfinished", "minutes"), [(5, 0, 10), (12, 1, None)])
+def test_a_timetable_for_turns_of_two_minutes(written, turns, unfinished, minutes):
     profile = {"measure": "turns", "mean": turns, "unfinished": unfinished}
     found = lessons.timetable(written(turns=[BEST | {"rolls": 6}], profiles=[profile]), "g")
     assert (found.total, found.turns) == (60, 10)
-    assert (found.minutes_a_game, found.overruns) == (minutes, overruns)
+    assert found.minutes_a_game == minutes
+    assert found.rows == {"rules": 7, "rolls": 75, "turns": 13}  # 5, 60 and 10, and a quarter more
 
 
 def test_the_mean_of_coin_tosses_has_the_binomial_range(written):

@@ -90,6 +90,27 @@ def test_an_example_shows_a_bust_and_a_bank_if_it_can(written):
     assert turns == [["Ben", "6", "1", "", "1"], ["Ada", "0", "2", "4", ""]]
 
 
+def steps_of(*played):
+    return [
+        dict(zip(("turn", "roll", "name", "points", "action"), step, strict=True))
+        | {"experiment": "baseline", "players": 2, "number": 1, "step": n, "seat": 1, "keep": ""}
+        for n, step in enumerate(played)
+    ]
+
+
+def test_a_bust_loses_the_points_held_before_its_roll(written):
+    steps = steps_of((1, "cow", "", 4, "roll"), (1, "tank", "", 0, "bust"), (2, "", "", 0, "roll"))
+    rows = record_sheets.sample_sheet(written(samples=steps), "g", rules_of("pig"), "turns")
+    assert rows == [["Ada", "0", "2", "4", "1"]]
+
+
+def test_what_simulated_play_shows_of_the_dice(written, kitchen):
+    steps = steps_of((1, "", "2 dice", 0, "roll"), (1, "3-cow", "", 4, "bank"))
+    assert record_sheets.sampled_dice(written(samples=steps), "g") == (2, True, "2 dice")
+    assert record_sheets.sampled_dice(kitchen, "dash") == (3, False, None)
+    assert record_sheets.sampled_dice(written(), "g") == (0, False, None)
+
+
 def test_the_columns_suit_the_game():
     greed, threes = rules_of("greed"), rules_of("threes")
     for kind, (required, optional) in KINDS.items():

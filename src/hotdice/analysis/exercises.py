@@ -5,20 +5,24 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 import polars as pl
 
 from hotdice.analysis.banking import banking_limits, has_hot_faces, odds
+from hotdice.analysis.contents import rules as rules_of
 from hotdice.analysis.decisions import decisions
+from hotdice.analysis.distributions import BEST
 from hotdice.analysis.keeping import stages
 from hotdice.analysis.rankings import EQUAL
 from hotdice.model.dice import Faces, live_faces, rolls
 from hotdice.rules import KeepRules, PressRules
 from hotdice.rules.format import DiceRules
-from hotdice.rules.scoring import Scorer
+from hotdice.rules.scoring import Scorer, mask_faces
 from hotdice.store.frames import Tables, first
 from hotdice.store.rows import Row
+from hotdice.store.schema import BASELINE
 
 MOST_FACES = {1: 12, 2: 8}  # that a table of one die's or two dice's outcomes has room for
 MOST_BUSTS = 4  # to list
@@ -37,6 +41,7 @@ class Busts(NamedTuple):
     ways: int | None  # of the outcomes, where those are equally likely
     example: str | None
     with_one_fewer: list[str]  # where there is none: all the busts of one die fewer, if few
+    consoled: bool = False  # whether a rule gives points to a first roll with no other combo
 
 
 class Gamble(NamedTuple):
@@ -51,6 +56,20 @@ class Dilemma(NamedTuple):
     play: Row  # of `leaves`
     after_keep: Row | None  # the odds of the next roll, unless hot faces may change them
     after_most: Row | None
+    hot: list[str]  # the faces that the smaller keep makes hot
+
+
+class Caveats(NamedTuple):
+    """What the banking limits of best play for points leave out."""
+
+    target: bool  # whether some limit lies past it
+    wipe: bool
+    streak: bool
+
+
+class Estimates(NamedTuple):
+    by_dice: pl.DataFrame  # the limits, and as `even` the total at which one roll breaks even
+    falls: bool  # whether the limit is lower with two dice than with one
 
 
 class LastDie(NamedTuple):
@@ -68,6 +87,7 @@ class Position(NamedTuple):
     asked: Row
     plays: pl.DataFrame  # the best first
     more: bool  # whether there are worse ones too
+    only_when: bool  # whether the one choice is between stopping and rolling on
 
 
 def _rules_text(tables: Tables, game: str) -> str:
@@ -93,6 +113,15 @@ def _outcomes(rules: DiceRules, dice: int, cell: Callable[[Faces], str]) -> Outc
     others = [(face,) for face in faces] if dice == 2 else [()]
     cells = [[cell(tuple(sorted((*other, face)))) for face in faces] for other in others]
     return Outcomes(dice, [rules.names.spell([face]) for face in faces], cells, _is_fair(rules))
+
+
+def has_choice_of_keep(tables: Tables, game: str) -> bool:
+    scorer = _scorer(_rules_text(tables, game))
+    return any(
+        len(scorer.options(roll, 0)) > 1
+        for dice in banking_limits(tables, game).by_dice["dice"]
+        for roll, _ in rolls(dice, scorer.rules.face_weights)
+    )
 
 
 def scoring_tables(tables: Tables, game: str) -> list[tuple[Outcomes, Row]]:
@@ -124,6 +153,8 @@ def first_roll_busts(tables: Tables, game: str) -> Busts | None:
     count = chances["outcomes"] - chances["scoring"]
     if count:
         return Busts(chances, count if _is_fair(rules) else None, busts(rules.dice, 1)[0], [])
+    if any(combo.nothing == rules.dice for combo in rules.combos.values()):
+        return Busts(chances, 0, None, [], consoled=True)
     fewer = busts(rules.dice - 1, MOST_BUSTS + 1) if rules.dice > 1 else []
     return Busts(chances, 0, None, fewer if len(fewer) <= MOST_BUSTS else [])
 
@@ -172,7 +203,40 @@ def dilemma(tables: Tables, game: str) -> Dilemma | None:
     if not (play := first(plays.sort("gain", "roll", descending=[True, False]))):
         return None
     after = (_odds_of(tables, game, dice - play[name] or dice) for name in ("kept", "all"))
-    return Dilemma(play, None, None) if hot else Dilemma(play, *after)
+    if not hot:
+        return Dilemma(play, next(after), next(after), [])
+    scorer = _scorer(_rules_text(tables, game))
+    names = scorer.rules.names
+    roll, keep = (names.parse(play[name].split("-")) for name in ("roll", "keep"))
+    made = next(option.hot for option in scorer.options(roll, 0) if option.keep == keep)
+    return Dilemma(play, None, None, [names.spell([face]) for face in mask_faces(made)])
+
+
+def _breaks_even(chances: Row) -> float | None:
+    risk = 1 - Fraction(chances["chance_fraction"])
+    return float(Fraction(chances["mean_fraction"]) / risk) if risk else None
+
+
+def limit_estimates(tables: Tables, game: str) -> Estimates:
+    """The banking limits, beside what a pupil finds by looking one roll ahead."""
+    found = banking_limits(tables, game).by_dice
+    even = [_breaks_even(_odds_of(tables, game, dice)) for dice in found["dice"]]
+    limits = dict(found.select("dice", "bank_from").drop_nulls().rows())
+    return Estimates(
+        found.with_columns(even=pl.Series(even, dtype=pl.Float64)),
+        limits.get(1, 0) > limits.get(2, inf),
+    )
+
+
+def limit_caveats(tables: Tables, game: str) -> Caveats:
+    rules, limits = rules_of(tables, game), tables.read("thresholds", game=game, hot="")
+    return Caveats(
+        target=any(
+            limit > (rules.get("target") or inf) for limit in limits["bank_from"].drop_nulls()
+        ),
+        wipe=any(event["effect"] == "wipe" for event in rules.get("events", {}).values()),
+        streak=bool(rules.get("bust_streak")),
+    )
 
 
 def _keep_rules(tables: Tables, game: str) -> tuple[KeepRules, list[Fraction]]:
@@ -225,13 +289,28 @@ def opening_keep(tables: Tables, game: str) -> Opening | None:
     return Opening(chosen["roll"], chosen["keep"], pl.DataFrame(plays, columns, orient="row"))
 
 
+def opening_risk(tables: Tables, game: str) -> tuple[str, float] | None:
+    """The named choice with which best play for points opens, and its chance of a bust."""
+    best = {"experiment": BASELINE, "game": game, "strategy": BEST}
+    step = first(tables.read("samples", **best, turn=1, seat=1).sort("step"))
+    turn = tables.row("turns", **best)
+    return (step["name"], turn["bust"]) if step and step["name"] and turn and turn["bust"] else None
+
+
 def positions_to_judge(tables: Tables, game: str) -> list[Position]:
     """Common decisions with one best play, from different states and with different actions."""
     found = decisions(tables, game)
     clear = found.best.filter(pl.col("roll") != "", pl.col("margin") > EQUAL)
     varied = pl.concat([clear.filter(pl.col("action").is_first_distinct()), clear])
+    varied = varied.filter(pl.col("state").is_first_distinct())
+    # Two plays of equal worth are likely to lead to the same position.
+    varied = varied.filter(pl.col("value").round(9).is_first_distinct())
     positions = []
-    for asked in varied.filter(pl.col("state").is_first_distinct()).head(MOST_POSITIONS).to_dicts():
+    for asked in varied.head(MOST_POSITIONS).to_dicts():
         plays = found.whole.filter(place=asked["place"])
-        positions.append(Position(asked, plays.head(MOST_PLAYS), plays.height > MOST_PLAYS))
+        one_keep = plays.select("keep", "name").n_unique() == 1
+        only_when = one_keep and sorted(plays["action"]) == ["bank", "roll"]
+        positions.append(
+            Position(asked, plays.head(MOST_PLAYS), plays.height > MOST_PLAYS, only_when)
+        )
     return positions

@@ -14,8 +14,9 @@ from hotdice.store.schema import BASELINE
 
 SECONDS_A_ROLL = 20  # an assumption: to roll, decide and write it down
 MINUTES = {"rules": 5, "play": 20, "worksheet": 25, "discussion": 10}
-SAMPLE_SIZES = (10, 100, 300)  # in turns: one pupil's, and a small and a large class's
+SAMPLE_SIZES = (10, 50, 100)  # in turns: one group's, and a small and a large class's
 MOST_ROLLS = 10  # in a mean turn, for ten turns to be quick
+SPARE = 1.25  # rows of a sheet, for each one that a group is expected to fill
 SMALLEST_GAP = 0.005
 
 
@@ -27,7 +28,7 @@ class Timetable(NamedTuple):
     turns: int  # that a group plays in the time for play
     turns_a_game: float | None  # of a game for two, where its length is known
     minutes_a_game: int | None
-    overruns: bool  # whether such a game takes longer than the time for play
+    rows: dict[str, int]  # that a group needs, by sheet
 
 
 class Experiment(NamedTuple):
@@ -40,15 +41,18 @@ def timetable(tables: Tables, game: str) -> Timetable:
     a_turn, played = rolls * SECONDS_A_ROLL / 60, profile(tables, game, "turns")
     length = played["mean"] if played and not played["unfinished"] else None
     a_game = max(1, round(length * a_turn)) if length else None
+    turns = round(MINUTES["play"] / a_turn) if a_turn else 0
+    # A row of scores is a round, and a pair plays the most rounds.
+    filled = {"rules": turns / 2, "rolls": MINUTES["play"] * 60 / SECONDS_A_ROLL, "turns": turns}
     return Timetable(
         MINUTES,
         sum(MINUTES.values()),
         SECONDS_A_ROLL,
         rolls,
-        turns=round(MINUTES["play"] / a_turn) if a_turn else 0,
+        turns=turns,
         turns_a_game=length,
         minutes_a_game=a_game,
-        overruns=(a_game or 0) > MINUTES["play"],
+        rows={sheet: ceil(count * SPARE) for sheet, count in filled.items()},
     )
 
 

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping
 from itertools import groupby, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from hotdice.records.columns import KINDS
 from hotdice.store.frames import Tables
@@ -16,6 +16,12 @@ MOST_SAMPLE_ROLLS = 8
 PLAYERS = ("Ada", "Ben")
 
 
+class SampledDice(NamedTuple):
+    most: int  # in one roll
+    named: bool  # whether some faces have names
+    move: str | None  # the name of a move, if any has one
+
+
 def sheet_columns(rules: Rules, kind: str) -> dict[str, str]:
     """The columns of a sheet of `rolls` or of `turns`, each with what to write in it."""
     busts = rules["family"] == "press-your-luck"
@@ -23,16 +29,14 @@ def sheet_columns(rules: Rules, kind: str) -> dict[str, str]:
     notes = {
         "player": "A name that nobody else in the class has. Leave it empty if it is as above.",
         "roll": f"All the dice rolled, {spelled}.",
-        "keep": "The dice set aside from this roll"
-        + ", or the move's name if it has one" * bool(rules.get("code"))
-        + "."
-        + " Leave it empty for a bust." * busts,
-        "then": "r if you roll on, or b if you bank."
+        "keep": "The dice that you kept from this roll."
+        + (" Leave it empty if you kept none." if rules.get("code") else ""),
+        "then": "r if you roll on, or b if you bank. For a bust, leave this and the keep empty."
         if busts
         else "r if you roll on, or b if the turn is over.",
         "points": "The points banked, or 0 for a bust." if busts else "The turn's score.",
         "rolls": "How many rolls the turn took" + ", the bust too" * busts + ".",
-        "lost": "For a bust, the points that you held." * busts,
+        "lost": "For a bust, the points that you held before the last roll." * busts,
         "match": "A new number or name on the first row of each game.",
     }
     return {name: notes[name] for part in KINDS[kind] for name in part if notes[name]}
@@ -46,6 +50,17 @@ def sample_sheet(tables: Tables, game: str, rules: Rules, kind: str) -> list[lis
         lines[0] |= {"player": PLAYERS[turn[0]["seat"] - 1], "match": "" if rows else "1"}
         rows += lines
     return [[str(row.get(name, "")) for name in sheet_columns(rules, kind)] for row in rows]
+
+
+def sampled_dice(tables: Tables, game: str) -> SampledDice:
+    """What simulated play shows of the dice, since a game in Python does not declare them."""
+    steps = tables.read("samples", experiment=BASELINE, game=game).sort("number", "step")
+    rolls = [roll.split("-") for roll in steps["roll"] if roll]
+    return SampledDice(
+        most=max(map(len, rolls), default=0),
+        named=any(not face.isdigit() for roll in rolls for face in roll),
+        move=next(filter(None, steps["name"]), None),
+    )
 
 
 def grade_command(game: str) -> str:
@@ -85,5 +100,7 @@ def _roll_row(step: Row, rules: Rules) -> Row:
 def _turn_row(turn: list[Row]) -> Row:
     rolls, points = sum(bool(step["roll"]) for step in turn), turn[-1]["points"]
     if turn[-1]["action"] == "bust":
-        return {"points": 0, "rolls": rolls, "lost": points}
+        # A game in Python may take the points away with the move that busts.
+        held = turn[-2]["points"] if len(turn) > 1 else points
+        return {"points": 0, "rolls": rolls, "lost": held}
     return {"points": points, "rolls": rolls}
