@@ -74,6 +74,19 @@ def test_the_frontier_is_where_the_advisor_starts_to_bank():
     assert any(row.get("roll_again_from") for row in rows)
 
 
+@pytest.mark.parametrize(("rule", "least"), [("min_bank", 6), ("opening", 14)])
+def test_the_frontier_looks_as_far_as_the_least_bank(rule, least):
+    rows = race.describe_play(engine_for("pig", target=12, **{rule: least}).table, 2)["frontier"]
+    last = 11 if rule == "min_bank" else 0
+    assert {row.get("bank_from") for row in rows if row["score"] == last} == {least}
+
+
+def test_no_limit_is_below_what_a_turn_can_hold():
+    table = engine_for("farkle", target=500).table
+    rows = race.describe_play(table, 2)["frontier"] + race.describe_match(table, 2)["first_turns"]
+    assert min(row["bank_from"] for row in rows if row["dice"] == 1) == 250
+
+
 def test_hot_faces_and_forced_rolls_are_as_the_advisor_has_them(tmp_path):
     game = tmp_path / "hot.yaml"
     game.write_text(

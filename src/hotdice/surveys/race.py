@@ -105,22 +105,28 @@ def _place(table: Table, state: int, score: int, rival: int) -> Row:
     return found | {"score": score * table.race.unit, "rival": rival * table.race.unit}
 
 
+def _fewest_banked(table: Table) -> Ints:
+    """By state: the fewest points with which a turn can stop there, whatever the minimum bank."""
+    turn, stops = table.turn, table.turn.may_stop == 1
+    before = fewest_points(turn)[owners(turn.first_roll)[owners(turn.first_move)]]
+    fewest = np.full(len(turn.states), np.iinfo(np.int64).max)
+    np.minimum.at(fewest, turn.next_state[stops], (before + turn.points)[stops])
+    return fewest
+
+
 def _first_turn(table: Table) -> Iterator[Row]:
-    score, rival = table.race.head_start[:2]
-    width = rare_points(table, 1e-5, enough=2048) + 1
-    (worth,) = bank_or_roll(table, score, np.array([rival]), width)
-    for state in _cold_stops(table):
-        yield _place(table, state, score, rival) | _switches(table, state, score, *worth)
+    (score, rival), fewest = table.race.head_start[:2], _fewest_banked(table)
+    stops = _cold_stops(table)
+    width = max(rare_points(table, 1e-5, enough=2048), table.race.opening, *fewest[stops]) + 1
+    (worth,) = bank_or_roll(table, score, np.array([rival]), int(width))
+    for state in stops:
+        switches = _switches(table, state, score, fewest[state], *worth)
+        yield _place(table, state, score, rival) | switches
 
 
 def _takeovers(table: Table) -> Iterator[Row]:
     """The rival has just banked the points on offer, so they are no more than that score."""
-    rules, turn, scores = table.race, table.turn, _grid(table, COARSE_GRID)
-    before = fewest_points(turn)[owners(turn.first_roll)[owners(turn.first_move)]]
-    fewest = np.full(len(turn.states), rules.target)  # that can be banked in each state
-    np.minimum.at(
-        fewest, turn.next_state[turn.may_stop == 1], (before + turn.points)[turn.may_stop == 1]
-    )
+    rules, scores, fewest = table.race, _grid(table, COARSE_GRID), _fewest_banked(table)
     for score in scores[int(rules.opening > rules.min_bank) :].tolist():
         worths = bank_or_roll(table, score, scores, rules.target)
         for rival, (_, rolled) in zip(scores.tolist(), worths, strict=True):
@@ -164,14 +170,20 @@ def _frontier(table: Table) -> Iterator[Row]:
     stops, costly = _cold_stops(table), race.is_costly(table) or table.race.piggyback
     scores = _grid(table, COARSE_GRID if costly else GRID)
     past = 1 if table.race.ending == FIRST_TO_TARGET else rare_points(table, 1e-5)
+    fewest = _fewest_banked(table)
     for score in scores.tolist() if stops else ():
-        worths = bank_or_roll(table, score, scores, table.race.target - score + past)
+        # Near the target, the least that may be banked is more than is needed.
+        least = max(table.race.min_bank if score else table.race.opening, *fewest[stops].tolist())
+        worths = bank_or_roll(table, score, scores, max(table.race.target - score, least) + past)
         for rival, worth in zip(scores.tolist(), worths, strict=True):
             for state in stops:
-                yield _place(table, state, score, rival) | _switches(table, state, score, *worth)
+                switches = _switches(table, state, score, fewest[state], *worth)
+                yield _place(table, state, score, rival) | switches
 
 
-def _switches(table: Table, state: int, score: int, bank: Floats, rolled: Floats) -> Row:
+def _switches(
+    table: Table, state: int, score: int, fewest: int, bank: Floats, rolled: Floats
+) -> Row:
     """The turn points at which the best play changes. Nearer than TIE is a tie."""
     edge = bank[:, state] - rolled[:, state]
     rows = np.flatnonzero(abs(edge) > TIE)
@@ -182,7 +194,7 @@ def _switches(table: Table, state: int, score: int, bank: Floats, rolled: Floats
             return None if start is None else banks.index(wanted, start)
         return None
 
-    bank_from = first(True, 0)
+    bank_from = first(True, bisect_left(points, fewest))
     found = {
         "bank_from": bank_from,
         "roll_again_from": first(False, bank_from),
