@@ -42,7 +42,10 @@ class Axis(NamedTuple):
         return spec if isinstance(spec, Axis) else cls(*spec.split("|"))
 
     def along(self, channel: Any, ticks: list[float] | None = None, **scale: Any) -> Any:
-        axis: dict[str, Any] = {"format": self.format, "tickCount": 6, "labelOverlap": True}
+        exact = self.format.replace(".0%", ".2~%")  # Ticks may fall between whole percentages.
+        axis: dict[str, Any] = {"format": exact, "tickCount": 6, "labelOverlap": True}
+        if channel is alt.X:
+            axis["labelSeparation"] = 6
         if ticks:
             axis["values"] = ticks
         if self.format == ",d":

@@ -1,10 +1,12 @@
 """The site's Altair charts. An axis is "column|Title", or "column|Title|d3 format"."""
 
 import json
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
 import altair as alt
+import numpy as np
 import polars as pl
 
 from hotdice.report.chart_style import (
@@ -36,11 +38,26 @@ __all__ = [
     "win_matrix",
 ]
 
-# A row's label, inside the chart and over the row.
-_ABOVE = {
-    **{"grid": True, "ticks": False, "domain": False, "labelPadding": 0, "labelAlign": "left"},
-    **{"labelOffset": -13, "labelColor": INK, "labelLimit": {"expr": "containerSize()[0] - 20"}},
-}
+# Viridis, in as many steps as can be told apart.
+_SHADES = ("#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725")
+_GREY = "#cfccc6"
+_LABEL_LETTERS, _LINE_HEIGHT = 50, 13  # what a phone fits on a line, and that line's pixels
+
+
+def _above(labels: list[str], offset: int) -> tuple[dict[str, Any], int]:
+    """An axis with each label inside the chart and over its row, and the height that wraps add."""
+    wrapped = [textwrap.wrap(label, _LABEL_LETTERS, max_lines=3) for label in labels]
+    most = max([1, *map(len, wrapped)])
+    extra = _LINE_HEIGHT * (most - 1)
+    axis = {
+        **{"grid": True, "ticks": False, "domain": False, "labelPadding": 0, "labelAlign": "left"},
+        **{"labelOffset": -offset - extra, "labelColor": INK, "labelLineHeight": _LINE_HEIGHT},
+        "labelLimit": {"expr": "containerSize()[0] - 20"},
+    }
+    if extra:  # Lines run downwards, so blank ones bring a short label down to its row.
+        padded = [[""] * (most - len(each)) + each for each in wrapped]
+        axis["labelExpr"] = f"{json.dumps(padded)}[indexof({json.dumps(labels)}, datum.value)]"
+    return axis, extra
 
 
 @unchecked
@@ -56,8 +73,12 @@ def lines(
     steps: bool = False,
     band: bool = False,
     rule: float | None = None,
+    nested: bool = False,
 ) -> Figure:
-    """`log` names the axes to scale so; `band` shades from column `low` to `high`."""
+    """`log` names the axes to scale so; `band` shades from column `low` to `high`.
+
+    With `nested`, each line is thinner than the last, so that none hides another.
+    """
     across, up = Axis.of(x), Axis.of(y)
     base = chart_of(frame, across.column, up.column, by, *(("low", "high") if band else ()))
     x_scale: dict[str, Any] = {"type": "log"} if "x" in log else {"zero": False}
@@ -65,9 +86,16 @@ def lines(
     place = {"x": across.along(alt.X, nice=False, **x_scale), "y": up.along(alt.Y, **y_scale)}
     series = coloured_by(frame, by, colours)
     tips = [*([alt.Tooltip(by, type="nominal")] if by else []), across.tooltip(), up.tooltip()]
-    few = frame[across.column].n_unique() <= 32
+    few = frame[across.column].n_unique() <= 32 and not nested
+    line = base.mark_line(interpolate="step-after" if steps else "linear")
+    if nested and by:
+        names = frame[by].cast(pl.String).unique(maintain_order=True).to_list()
+        pixels = [2 + 3 * n for n in reversed(range(len(names)))]
+        widths = {"type": "ordinal", "domain": names, "range": pixels}
+        width = alt.StrokeWidth(field=by, type="nominal", scale=widths, legend=None)
+        line = line.encode(strokeWidth=width)
     layers = [
-        base.mark_line(interpolate="step-after" if steps else "linear").encode(**place, **series),
+        line.encode(**place, **series),
         base.mark_circle(size=36 if few else 60, opacity=float(few)).encode(
             tooltip=tips, **place, **series
         ),
@@ -152,12 +180,8 @@ def ranked(
     along, interval = Axis.of(f"value|{axis}"), ["low", "high"] if "low" in frame.columns else []
     labels = frame["title" if "title" in frame.columns else by]
     base = chart_of(frame.with_columns(label=labels), by, "label", "value", *interval)
-    row = alt.Y(
-        "label:N",
-        sort=labels.to_list(),
-        title=None,
-        axis=_ABOVE,
-    )
+    above, extra = _above(labels.cast(pl.String).to_list(), 13)
+    row = alt.Y("label:N", sort=labels.to_list(), title=None, axis=above)
     colour = coloured_by(frame, by, colours or dict.fromkeys(frame[by], PALETTE[0]))[
         "color"
     ].legend(None)
@@ -176,14 +200,25 @@ def ranked(
         layers.append(
             level.mark_rule(color=MUTED, strokeDash=[5, 4]).encode(x=along.along(alt.X, zero=False))
         )
-    return styled(alt.LayerChart(layer=layers), frame, alt.Step(36))
+    return styled(alt.LayerChart(layer=layers), frame, alt.Step(36 + extra))
 
 
 @unchecked
 def heat_map(
-    frame: pl.DataFrame, x: str | Axis, y: str | Axis, shade: str | Axis, most: float | None = None
+    frame: pl.DataFrame,
+    x: str | Axis,
+    y: str | Axis,
+    shade: str | Axis,
+    most: float | None = None,
+    *,
+    steps: bool = False,
+    grey: str | None = None,
 ) -> Figure:
-    """Cells centred on a grid of numbers; a null is left blank, and shades stop at `most`."""
+    """Cells centred on a grid of numbers; a null is left blank, and shades stop at `most`.
+
+    With `steps`, counts get a few shades, each labelled with its range. Then `grey`, as
+    "column|Label", sets apart the cells for which that column is true.
+    """
     across, up, depth = Axis.of(x), Axis.of(y), Axis.of(shade)
     wide, tall = _step(frame[across.column]), _step(frame[up.column])
 
@@ -198,11 +233,16 @@ def heat_map(
             channel, ticks, nice=False, zero=False, domain=extent
         )
 
-    scale = alt.Scale(scheme="viridis", clamp=True, domainMax=most or alt.Undefined)
-    legend = alt.Legend(title=depth.title, gradientLength=180, titleLimit=260)
-    legend.format = depth.format if "%" in depth.format else ",~f"
+    shown = frame.drop_nulls(depth.column)
+    if steps:
+        shown, colour = _stepped(shown, depth, grey)
+    else:
+        scale = alt.Scale(scheme="viridis", clamp=True, domainMax=most or alt.Undefined)
+        legend = alt.Legend(title=depth.title, gradientLength=240, titleLimit=260, tickCount=5)
+        legend.format = depth.format.replace(".0%", ".2~%") if "%" in depth.format else ",~f"
+        colour = alt.Color(depth.column, type="quantitative", scale=scale, legend=legend)
     cells = (
-        chart_of(frame.drop_nulls(depth.column), across.column, up.column, depth.column)
+        chart_of(shown, across.column, up.column, depth.column, "_step" if steps else None)
         .transform_calculate(
             _left=edge(across, -wide / 2),
             _right=edge(across, wide / 2),
@@ -215,12 +255,49 @@ def heat_map(
             y=along(up, alt.Y, "_bottom", tall),
             x2=alt.X2("_right:Q"),
             y2=alt.Y2("_top:Q"),
-            color=alt.Color(depth.column, type="quantitative", scale=scale, legend=legend),
+            color=colour,
             tooltip=[across.tooltip(), up.tooltip(), depth.tooltip()],
         )
         .properties(usermeta={"embedOptions": {"renderer": "canvas"}})
     )
     return styled(cells, frame)
+
+
+def _stepped(cells: pl.DataFrame, depth: Axis, grey: str | None) -> tuple[pl.DataFrame, alt.Color]:
+    """The cells with the number of each one's `_step`, and the colours and key for those."""
+    column, _, words = (grey or "").partition("|")
+    apart = pl.col(column) if grey else pl.lit(False)
+    ranges = _ranges(cells.filter(~apart)[depth.column])
+    labels = [f"{low:,}" if low == high else f"{low:,}–{high:,}" for low, high in ranges]
+    shades = [_SHADES[round(n)] for n in np.linspace(0, len(_SHADES) - 1, len(ranges))]
+    step = pl.sum_horizontal(pl.lit(0), *(pl.col(depth.column) > high for _, high in ranges))
+    if cells.filter(apart).height:
+        step = pl.when(apart).then(len(ranges)).otherwise(step)
+        labels, shades = [*labels, words], [*shades, _GREY]
+    legend = {
+        "title": depth.title,
+        "titleLimit": 260,
+        "labelExpr": f"{json.dumps(labels)}[datum.value]",
+        "columns": {"expr": "containerSize()[0] < 560 ? 2 : 5"},
+        "symbolType": "square",
+        "symbolSize": 160,
+    }
+    if max(map(len, labels), default=0) < 8:
+        legend["columns"] = 4
+    scale = {"domain": list(range(len(labels))), "range": shades}
+    colour = alt.Color(field="_step", type="ordinal", scale=scale, legend=legend)
+    return cells.with_columns(_step=step), colour
+
+
+def _ranges(counts: pl.Series) -> list[tuple[int, int]]:
+    """One for each shade at most. They are narrow where values are small or common."""
+    groups = [np.sort(counts.to_numpy())] if len(counts) else []
+    while len(groups) < len(_SHADES) and any(each[0] < each[-1] for each in groups):
+        logs = [np.arcsinh(each) for each in groups]
+        widest = int(np.argmax([len(each) * each.std() * (each[0] < each[-1]) for each in logs]))
+        cut = np.searchsorted(logs[widest], logs[widest].mean())
+        groups[widest : widest + 1] = np.split(groups[widest], [cut])
+    return [(each[0].item(), each[-1].item()) for each in groups]
 
 
 def _step(values: pl.Series) -> float:
@@ -235,11 +312,11 @@ def win_matrix(pairings: pl.DataFrame, titles: Mapping[str, str]) -> Figure:
     cells = pairings.with_columns(
         row=pl.col("strategy").replace(labels), column=pl.col("rival").replace_strict(place)
     )
-    above = {"labelOffset": -19, "grid": False}
-    top = alt.Axis(orient="top", labelAngle=0, offset=12)  # clear of the first row's label
+    above, extra = _above(list(labels.values()), 19)
+    top = alt.Axis(orient="top", labelAngle=0, offset=12 + extra // 2)  # clear of the first label
     base = chart_of(cells, "row", "column", "strategy", "rival", "share").encode(
         x=alt.X("column:O", title="against number", axis=top),
-        y=alt.Y("row:N", sort=list(labels.values()), title=None, axis=_ABOVE | above),
+        y=alt.Y("row:N", sort=list(labels.values()), title=None, axis=above | {"grid": False}),
         tooltip=[
             alt.Tooltip("strategy:N"),
             alt.Tooltip("rival:N"),
@@ -249,11 +326,11 @@ def win_matrix(pairings: pl.DataFrame, titles: Mapping[str, str]) -> Figure:
     scale = alt.Scale(
         domain=[0, 0.5, 1], range=["#f0a35e", "#ffffff", "#6db3dd"], interpolate="rgb"
     )
-    shaded = base.mark_rect(height={"band": 0.55}).encode(
+    shaded = base.mark_rect(height={"band": 22 / (40 + extra)}).encode(
         color=alt.Color("share:Q", scale=scale, legend=None)
     )
     written = base.transform_calculate(percent="round(100 * datum.share)").mark_text(
         color=INK, fontSize=10
     )
     layers = [shaded, written.encode(text=alt.Text("percent:Q"))]
-    return styled(alt.LayerChart(layer=layers), pairings, alt.Step(40))
+    return styled(alt.LayerChart(layer=layers), pairings, alt.Step(40 + extra))
