@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 from pytest import approx
 
@@ -55,8 +56,8 @@ def test_pots_and_ties(written):
         ],
     )
     shares, ties = pots.pot_shares(tables, "g"), pots.ties(tables, "g")
-    assert shares.seats["edge"].to_list() == approx([-0.2, 0.2])
-    assert (shares.last_seat_edge, shares.error) == approx((0.2, 2e-9))
+    assert shares.seats["edge"].to_list() == approx([-0.1, 0.1])
+    assert (shares.last_seat["share"], shares.last_seat["even"], shares.error) == (0.6, 0.5, 2e-9)
     assert pots.tie_chances(tables, "g").rows() == [(2, 0.2)]
     assert ties.by_players.row(0) == approx((2, 0.2, 1.25, 2.5))
     assert ties.first_rounds.select("rounds", "pot").rows() == [(1, 2), (2, 4), (3, 6), (4, 8)]
@@ -80,3 +81,10 @@ def test_the_first_seats_play_to_win(written):
     found = pots.opening_play(tables, "g")
     assert found.by_players.rows() == [approx((2, 6, 0.21, 0.025)), (3, 7, 0, None)]
     assert found.changes["roll"].to_list() == ["common", "rare"]
+    assert found.main_changes.equals(found.changes)
+
+
+def test_scores_that_are_all_but_certain_are_left_out():
+    chances = pl.DataFrame({"target": [0, 1, 2], "a": [0.5, 1, 1], "b": [0.4, 0.9999, 0.99996]})
+    assert pots.open_chances(chances)["target"].to_list() == [0, 1]
+    assert pots.open_chances(chances[2:]).height == 1

@@ -26,7 +26,7 @@ def test_the_richest_forced_roll_and_where_it_is_declined_soonest(written):
         for cell, limit in zip(CELLS, limits, strict=True)
     ]
     found = race_plays.forced_roll(written(forced_rolls=rows), "g")
-    assert (found.roll, found.at_start["decline_from"], found.usual_most) == ("1-2", None, 7)
+    assert (found.roll, found.at_start["decline_from"]) == ("1-2", None)
     assert (found.soonest["score"], found.soonest["rival"]) == (5, 0)
 
 

@@ -15,7 +15,13 @@ def test_the_fairest_head_start(written):
 def test_the_head_start_goes_to_the_first_seat_if_that_is_the_worse(written):
     rows = [{"head_start": points, "share": 0.44 + 0.02 * points} for points in range(10)]
     found = races.head_starts(written(games=GAME, first_head_starts=rows), "g")
-    assert (found.seat, found.fairest) == ("first", 3)
+    assert (found.seat, found.fairest, found.even_share, found.evens) == ("first", 3, 0.44, True)
+
+
+def test_a_head_start_that_only_turns_the_tables_does_not_even_the_game(written):
+    rows = [{"head_start": points, "share": 0.47 + 0.059 * points} for points in range(5)]
+    found = races.head_starts(written(games=GAME, first_head_starts=rows), "g")
+    assert (found.fairest, found.evens, found.level) == (1, False, False)
 
 
 def test_first_choices_are_mapped_if_they_are_numbered(written):
@@ -53,14 +59,25 @@ def frontier(written, dice, **columns):
     return written(games=GAME, frontier=rows)
 
 
-def test_a_maps_range_is_that_of_the_cells_it_shows(written):
+def test_a_map_sets_apart_the_banks_that_reach_the_target(written):
     def limit(dice, score, rival):
-        return None if dice == 6 else 100 - 10 * score - rival
+        return None if dice == 6 else 4
 
     (whole,) = races.banking_maps(frontier(written, [1, 6], bank_from=limit), "g")
-    assert whole[3:] == (False, 100, 1, 100, 97, 1)
+    assert (whole.drawn, whole.opening, whole.has_blanks) == (True, 4, False)
+    assert set(whole.cells.filter("to_target")["score"]) == {6, 7, 8, 9}
     thinned = races.banking_maps(frontier(written, range(1, 7), bank_from=limit), "g")
-    assert [(m.cells.height, m.thinned, m.least) for m in thinned] == [(25, True, 12)] * 5
+    assert [each.cells.height for each in thinned] == [25] * 5
+
+
+def test_dice_that_seldom_bank_short_of_the_target_get_no_map(written):
+    def limit(dice, score, rival):
+        return {1: 9 - score if rival == 9 and score < 8 else None, 2: 10 - score}.get(dice, 4)
+
+    *maps, seldom, never = races.banking_maps(frontier(written, range(1, 8), bank_from=limit), "g")
+    assert [each.drawn for each in (*maps, seldom, never)] == [True] * 5 + [False] * 2
+    assert (seldom.lowest_rival, seldom.lowest_total, seldom.opening) == (9, 9, None)
+    assert never.lowest_total is None
 
 
 def test_the_scores_matter_only_if_a_limit_changes_with_them(written):
@@ -73,7 +90,7 @@ def test_second_thresholds(written):
         return 9 if dice == 2 and score >= 8 else None
 
     found = races.second_thresholds(frontier(written, [1, 2], roll_again_from=again), "g")
-    assert found.by_dice.rows() == [(2, None, 20, 0.2)]
+    assert (found.by_dice.rows(), found.pairs) == ([(2, None, 20)], 100)
     assert (found.example["score"], found.example["rival"]) == (8, 0)
     assert races.second_thresholds(frontier(written, [1]), "g") is None
 
@@ -81,7 +98,7 @@ def test_second_thresholds(written):
 def test_equal_finishing_lines_are_drawn_as_one(written):
     same = races.finishing(frontier(written, [1, 2], finish_on=lambda *_: 10), "g")
     assert same.totals["rolling"].to_list() == ["1 or 2 dice"] * 10
-    assert not (same.varies_with_dice or same.contrast or same.some_never_stop)
+    assert not (same.varies_with_dice or same.contrast or same.never_stop or same.drawn)
 
     def total(dice, score, rival):
         return None if dice == 3 else 10 + score + dice * rival
@@ -89,7 +106,8 @@ def test_equal_finishing_lines_are_drawn_as_one(written):
     found = races.finishing(frontier(written, [1, 2, 3], finish_on=total), "g")
     assert (found.score, found.highest, found.mostly_shared) == (7, 35, False)
     assert (found.example["finish_on"], found.contrast["finish_on"]) == (17, 26)
-    assert found.varies_with_dice and found.some_never_stop
+    assert found.varies_with_dice and found.drawn
+    assert (found.boldest, found.never_stop) == ("2 dice", "3 dice")
     assert races.finishing(frontier(written, [1]), "g") is None
 
 
@@ -99,6 +117,15 @@ def test_the_finishing_example_is_one_in_which_the_rival_matters(written):
 
     found = races.finishing(frontier(written, [1, 2], finish_on=total), "g")
     assert (found.example["rolling"], found.contrast["rival"]) == ("2 dice", 8)
+    assert not found.drawn
+
+
+def test_finishing_lines_begin_near_where_the_rival_matters(written):
+    def total(dice, score, rival):
+        return 10 + {8: 1, 9: 2 * dice}.get(rival, 0)
+
+    found = races.finishing(frontier(written, [1, 2], finish_on=total), "g")
+    assert (found.totals["rival"][0], found.example["rival"]) == (7, 0)
     assert found.mostly_shared
 
 

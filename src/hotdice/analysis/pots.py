@@ -6,11 +6,12 @@ import polars as pl
 
 from hotdice.analysis.contents import rules
 from hotdice.store.frames import Tables
+from hotdice.store.rows import Row
 
 
 class PotShares(NamedTuple):
-    seats: pl.DataFrame  # `edge` is the pots won beyond an even share, as a share of that
-    last_seat_edge: float  # the largest
+    seats: pl.DataFrame  # `edge` is the share of pots less an even share
+    last_seat: Row  # at the largest table, with the `even` share
     error: float
 
 
@@ -23,6 +24,13 @@ class Ties(NamedTuple):
 class OpeningPlay(NamedTuple):
     by_players: pl.DataFrame
     changes: pl.DataFrame  # the keeps that differ from those for the mean, largest table first
+    main_changes: pl.DataFrame  # the few that matter most at that table
+
+
+def open_chances(chances: pl.DataFrame) -> pl.DataFrame:
+    """Without the scores for which every way of playing would be shown as 100.00%."""
+    unsure = chances.filter(pl.min_horizontal(pl.exclude("target")) < 0.99995)
+    return unsure if unsure.height else chances
 
 
 def pot_shares(tables: Tables, game: str) -> PotShares | None:
@@ -31,11 +39,12 @@ def pot_shares(tables: Tables, game: str) -> PotShares | None:
         return None
     seats = (
         wins.join(tables.read("pots", game=game), ["players", "seat"], how="left")
-        .with_columns(table_of=pl.format("{} players", players), edge=pl.col("share") * players - 1)
+        .with_columns(table_of=pl.format("{} players", players), edge=pl.col("share") - 1 / players)
         .select("players", "seat", "table_of", "share", "edge", "gain", "error")
         .sort("players", "seat")
     )
-    return PotShares(seats, max(seats.filter(seat=players)["edge"]), max(seats["error"]))
+    last = seats.with_columns(even=1 / players).row(-1, named=True)
+    return PotShares(seats, last, max(seats["error"]))
 
 
 def ties(tables: Tables, game: str) -> Ties | None:
@@ -77,4 +86,6 @@ def opening_play(tables: Tables, game: str) -> OpeningPlay:
         .with_columns(pl.col("changes").fill_null(0))
         .sort("players")
     )
-    return OpeningPlay(by_players, changes.drop("game"))
+    changes = changes.drop("game")
+    largest = changes.filter(pl.col("players") == pl.col("players").max())
+    return OpeningPlay(by_players, changes, largest.head(8))

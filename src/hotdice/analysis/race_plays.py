@@ -24,7 +24,6 @@ class ForcedRoll(NamedTuple):
     cells: pl.DataFrame
     at_start: Row
     soonest: Row | None  # where it is declined on the fewest turn points
-    usual_most: int | None
 
 
 class GroupSeats(NamedTuple):
@@ -62,7 +61,6 @@ def forced_roll(tables: Tables, game: str) -> ForcedRoll | None:
         rows.select("score", "rival", "decline_from"),
         at_start=rows.row(0, named=True),
         soonest=declined.row(0, named=True) if declined.height else None,
-        usual_most=rows.select(limit.quantile(0.97, "equiprobable").cast(pl.Int64)).item(),
     )
 
 
@@ -87,7 +85,7 @@ def group_seats(tables: Tables, game: str) -> GroupSeats | None:
 
 
 def near_best_losses() -> pl.DataFrame:
-    """The most that each strategy gave up, over the games in which it was measured."""
+    """The most that each strategy gave up, over all the built-in games in which it was measured."""
     return (
         pl.read_csv(NEAR_BEST_LOSSES)
         .group_by("players", "strategy")

@@ -14,6 +14,9 @@ from hotdice.store.rows import Row
 from hotdice.store.schema import BASELINE
 
 MOST_FULL_MAPS = 4  # With more, each has only every second score, to keep the page light.
+SELDOM = (
+    0.12  # Banking short of the target at a smaller share of scores gets a sentence, not a map.
+)
 
 
 class HeadStarts(NamedTuple):
@@ -21,36 +24,43 @@ class HeadStarts(NamedTuple):
     fairest: int
     fairest_share: float
     seat: str  # that gets it
+    even_share: float  # the first player's, with no head start
+    level: bool  # whether that rounds to a half
+    evens: bool  # whether the fairest takes away most of the difference
 
 
 class BankingMap(NamedTuple):
     dice: int
     state: str | None  # its label
-    cells: pl.DataFrame
-    thinned: bool
-    opening: int | None  # the limit at the start of the game
-    least: int | None  # of the cells' limits
-    most: int | None
-    usual_most: int  # of all but 3% of limits
-    banked: float  # the share of cells that have a limit
+    cells: pl.DataFrame  # `to_target` is true where the first bank reaches the target
+    drawn: bool  # whether banking short of the target is common enough for a map
+    opening: int | None  # the limit with both scores on 0, if it is short of the target
+    lowest_total: int | None  # that it pays to bank, if any is short of the target
+    lowest_rival: int | None  # against whom it pays to bank short of the target
+    has_blanks: bool
 
 
 class SecondThresholds(NamedTuple):
     positions: pl.DataFrame
     by_dice: pl.DataFrame
     example: Row
+    pairs: int  # of scores that were looked at
 
 
 class Finishing(NamedTuple):
-    totals: pl.DataFrame  # by rival's score and dice; dice with the same totals share a label
+    totals: (
+        pl.DataFrame
+    )  # by rival's score, from where it matters; dice that are alike share a label
     score: int  # on which the turn began
     example: Row  # with the fewest dice for which the rival's score matters, if any
     contrast: Row | None  # the same dice against a nearer rival, where the total is another
     highest: int
+    boldest: str  # the dice with which the total is that high
     earliest: int  # the lowest total past the target that the rules let this turn bank
     varies_with_dice: bool
     mostly_shared: bool  # whether some line lies on others for most of its length
-    some_never_stop: bool
+    never_stop: str  # the dice with which one never does, if any
+    drawn: bool  # whether there are enough different totals for a chart
     whole: pl.DataFrame  # for every score
 
 
@@ -105,14 +115,19 @@ def head_starts(tables: Tables, game: str) -> HeadStarts:
     fairest, share = shares.sort((pl.col("share") - 0.5).abs(), "head_start").row(0)
     most = max(2 * fairest, 0.3 * (rules(tables, game)["target"] or max(shares["head_start"])))
     seat = "first" if for_first.height else "second"
-    return HeadStarts(shares.filter(pl.col("head_start") <= most), fairest, share, seat)
+    shown, even = shares.filter(pl.col("head_start") <= most), shares["share"][0]
+    edge = abs(even - 0.5)
+    return HeadStarts(shown, fairest, share, seat, even, edge < 5e-4, abs(share - 0.5) < edge / 2)
 
 
 def banking_maps(tables: Tables, game: str) -> list[BankingMap]:
     """The limits by both scores, for each number of dice with which one ever banks."""
     frontier = tables.read("frontier", game=game).sort("dice", "state", "score", "rival")
-    maps = [each for each in frontier.partition_by("dice", "state") if each["bank_from"].count()]
-    return [_banking_map(each, thinned=len(maps) > MOST_FULL_MAPS) for each in maps]
+    places = [each for each in frontier.partition_by("dice", "state") if each["bank_from"].count()]
+    maps = [_banking_map(each, rules(tables, game)["target"]) for each in places]
+    if sum(each.drawn for each in maps) > MOST_FULL_MAPS:
+        maps = [_thinned(each) if each.drawn else each for each in maps]
+    return sorted(maps, key=lambda each: not each.drawn)
 
 
 def scores_matter(tables: Tables, game: str) -> bool:
@@ -121,37 +136,41 @@ def scores_matter(tables: Tables, game: str) -> bool:
     return limits.height > limits.n_unique(["dice", "state"])
 
 
-def _banking_map(whole: pl.DataFrame, thinned: bool) -> BankingMap:
-    cells, limit = whole.select("score", "rival", "bank_from"), pl.col("bank_from")
-    usual_most = cells.select(limit.quantile(0.97, "equiprobable")).item()
-    if thinned:
-        cells = cells.filter(pl.col(name).rank("dense") % 2 == 1 for name in ("score", "rival"))
-    summary = cells.select(
-        opening=limit.first(), least=limit.min(), most=limit.max(), banked=limit.count() / pl.len()
-    )
+def _banking_map(whole: pl.DataFrame, target: int) -> BankingMap:
+    total = pl.col("score") + pl.col("bank_from")
+    cells = whole.select("score", "rival", "bank_from", to_target=total >= target)
+    short = cells.filter(~pl.col("to_target"))
     return BankingMap(
         whole["dice"][0],
         whole["state"][0],
         cells,
-        thinned,
-        usual_most=int(usual_most),
-        **summary.row(0, named=True),
+        drawn=short.height >= SELDOM * cells.height,
+        opening=min(short.filter(score=0, rival=0)["bank_from"], default=None),
+        lowest_total=short.select(total.min()).item(),
+        lowest_rival=min(short["rival"], default=None),
+        has_blanks=cells["bank_from"].has_nulls(),
     )
 
 
+def _thinned(whole: BankingMap) -> BankingMap:
+    cells = whole.cells.filter(pl.col(name).rank("dense") % 2 == 1 for name in ("score", "rival"))
+    return whole._replace(cells=cells, has_blanks=cells["bank_from"].has_nulls())
+
+
 def second_thresholds(tables: Tables, game: str) -> SecondThresholds | None:
-    """Where banking is right at some turn points, and wrong at more."""
+    """Where banking is right at some turn points, and wrong at a higher total."""
     frontier, again = tables.read("frontier", game=game), pl.col("roll_again_from")
     positions = frontier.filter(again.is_not_null()).sort("dice", "score", "rival")
     if positions.is_empty():
         return None
     by_dice = (
         frontier.group_by("dice", "state")
-        .agg(positions=again.count(), share=again.count() / pl.len())
+        .agg(positions=again.count())
         .filter(pl.col("positions") > 0)
         .sort("dice", "state")
     )
-    return SecondThresholds(positions, by_dice, positions.row(0, named=True))
+    pairs = frontier.n_unique(["score", "rival"])
+    return SecondThresholds(positions, by_dice, positions.row(0, named=True), pairs)
 
 
 def finishing(tables: Tables, game: str) -> Finishing | None:
@@ -175,7 +194,12 @@ def finishing(tables: Tables, game: str) -> Finishing | None:
         same[0].select("rival", pl.lit(_either(same)).alias("rolling"), "finish_on")
         for same in alike.values()
     )
-    some_never_stop = len(lines) < turn["rolling"].n_unique()
+    never = [each for each in turn.partition_by("rolling") if not each["finish_on"].count()]
+    highest, total = max(totals["finish_on"]), pl.col("finish_on")
+    # The lines are flat until the rival is near enough to matter.
+    moved = totals.filter(total != total.first().over("rolling"))["rival"]
+    flat = totals.filter(pl.col("rival") <= min(moved, default=0) - 0.1 * given["target"])["rival"]
+    totals = totals.filter(pl.col("rival") >= max(flat, default=0))
     line = next((line for line in lines if line["finish_on"].n_unique() > 1), lines[0])
     shared = totals.select("rolling", shared=pl.len().over("rival", "finish_on") > 1)
     return Finishing(
@@ -183,11 +207,13 @@ def finishing(tables: Tables, game: str) -> Finishing | None:
         score,
         example=line.row(0, named=True),
         contrast=first(line.filter(pl.col("finish_on") != line["finish_on"][0]).tail(1)),
-        highest=max(totals["finish_on"]),
+        highest=highest,
+        boldest=_either([line for line in lines if highest in line["finish_on"]]),
         earliest=max(given["target"], score + given.get("min_bank", 0)),
-        varies_with_dice=len(alike) > 1 or some_never_stop,
+        varies_with_dice=len(alike) > 1 or bool(never),
         mostly_shared=max(shared.group_by("rolling").mean()["shared"]) > 0.5,
-        some_never_stop=some_never_stop,
+        never_stop=_either(never) if never else "",
+        drawn=totals["finish_on"].n_unique() > 2,
         whole=whole.sort("score", "rival", "dice"),
     )
 
