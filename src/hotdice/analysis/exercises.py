@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hotdice.analysis.banking import banking_limits, has_hot_faces, odds
+from hotdice.analysis.banking import (
+    banking_limits,
+    banks_past_target,
+    event_effects,
+    has_hot_faces,
+    odds,
+)
 from hotdice.analysis.contents import rules as rules_of
 from hotdice.analysis.decisions import decisions
 from hotdice.analysis.distributions import BEST
@@ -229,13 +235,10 @@ def limit_estimates(tables: Tables, game: str) -> Estimates:
 
 
 def limit_caveats(tables: Tables, game: str) -> Caveats:
-    rules, limits = rules_of(tables, game), tables.read("thresholds", game=game, hot="")
     return Caveats(
-        target=any(
-            limit > (rules.get("target") or inf) for limit in limits["bank_from"].drop_nulls()
-        ),
-        wipe=any(event["effect"] == "wipe" for event in rules.get("events", {}).values()),
-        streak=bool(rules.get("bust_streak")),
+        target=banks_past_target(tables, game),
+        wipe="wipe" in event_effects(tables, game),
+        streak=bool(rules_of(tables, game).get("bust_streak")),
     )
 
 

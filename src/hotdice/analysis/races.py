@@ -14,9 +14,7 @@ from hotdice.store.rows import Row
 from hotdice.store.schema import BASELINE
 
 MOST_FULL_MAPS = 4  # With more, each has only every second score, to keep the page light.
-SELDOM = (
-    0.12  # Banking short of the target at a smaller share of scores gets a sentence, not a map.
-)
+SELDOM = 0.12  # Banking short of the target at fewer of the scores gets a sentence, not a map.
 
 
 class HeadStarts(NamedTuple):
@@ -48,9 +46,7 @@ class SecondThresholds(NamedTuple):
 
 
 class Finishing(NamedTuple):
-    totals: (
-        pl.DataFrame
-    )  # by rival's score, from where it matters; dice that are alike share a label
+    totals: pl.DataFrame  # by rival's score, from where it matters; like dice share a label
     score: int  # on which the turn began
     example: Row  # with the fewest dice for which the rival's score matters, if any
     contrast: Row | None  # the same dice against a nearer rival, where the total is another
