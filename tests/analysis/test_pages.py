@@ -70,7 +70,7 @@ def test_pages_leave_out_what_the_build_left_out(fill):
         assert words not in everything
     assert "advisor.html" in pages["win-low"]
     assert "advisor.html" not in pages["game-dash"]
-    assert "Perfect play averages 3.22." in pages["print-card-dash"]
+    assert "Perfect play averages 3.22 points a turn." in pages["print-card-dash"]
 
 
 def test_no_page_links_to_a_missing_advisor(fill):
