@@ -1,7 +1,7 @@
 title: Greed for three to five
 question: >-
-  Beyond the solver's reach, which strategy does best against a table of strong players, and what is
-  each seat worth?
+  Four or five players are beyond the solver's reach. Which strategy does best against a table of
+  strong players, and what is each seat worth?
 games: greed
 players: [3, 4, 5]
 opponent: near-best

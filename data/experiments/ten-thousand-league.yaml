@@ -1,5 +1,5 @@
 title: The league of Ten Thousand
-question: Does watching the scores beat playing every turn for points?
+question: Can a simple rule that watches the scores beat the best play for points?
 games: ten-thousand
 players: 2
 league: true

@@ -7,7 +7,8 @@ from hotdice import D6, Die, Move, game
 class Hog:
     """Choose from 1 to 30 dice, and roll each of them once, one after another.
 
-    If any shows a 1, stop: you score nothing. Otherwise, bank their sum.
+    A 1 is a bust: stop, and score nothing. Otherwise, bank their sum. One die, rolled that many
+    times, will do.
     """
 
     # The dice still to land. Thirty have too many outcomes together, so they land one by one.

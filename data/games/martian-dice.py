@@ -21,11 +21,11 @@ class MartianDice:
     Set aside all the tanks. Then take all the dice of one other kind. You may take rays again and
     again, but each kind of creature only once a turn.
 
-    Stop when you like, or roll the dice that are left. You must stop if none is left, or if a roll
-    has nothing that you may take.
+    Stop and bank when you like, or roll the dice that are left. You must stop if none is left, or
+    if a roll has nothing that you may take.
 
-    Score 1 for each creature, and 3 more for all three kinds. But if you have more tanks than rays,
-    you score nothing.
+    Score 1 for each creature, and 3 more for all three kinds. But if you end with more tanks than
+    rays, you bust and score nothing.
     """
 
     start = Aside()

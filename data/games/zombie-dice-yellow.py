@@ -9,8 +9,8 @@ YELLOW = Die(["brain", "shotgun", "blank"])
 class ZombieDice:
     """Roll three dice, each with two brains, two shotguns and two blanks. Each brain scores 1.
 
-    Then bank your turn's points, or roll three dice again. The turn's third shotgun is a bust: your
-    turn ends and you lose its points.
+    Note the brains and shotguns as kept. Then bank your turn's points, or roll all three dice
+    again. The turn's third shotgun is a bust: your turn ends and you lose its points.
     """
 
     start = 0  # the shotguns so far

@@ -7,7 +7,7 @@ claims:
     published: 0.449553413
     sql: >-
       SELECT share AS ours FROM wins WHERE game = 'great-rolled-ones' AND players = 2 AND seat = 1
-  - claim: The same, starting on 3
+  - claim: The same, with a head start of 3
     games: great-rolled-ones
     published: 0.495505
     sql: >-

@@ -96,7 +96,7 @@ claims:
     sql: >-
       SELECT bool_and(len(string_split(roll, '3')) = len(string_split(keep, '3'))) AS holds,
       format('checked on {} rolls', count(*)) AS ours FROM keeps WHERE game = 'threes'
-  - claim: No limit on single dice for each roll gives the best play
+  - claim: Judging each die alone against a limit cannot give the best play
     games: threes
     evidence: game-threes.html#how-do-simple-strategies-compare
     sql: >-
@@ -104,7 +104,7 @@ claims:
       tried averages {:.4f}', min(turns.mean)) AS ours FROM turns JOIN solutions USING (game) WHERE
       game = 'threes' AND strategy LIKE 'keep-by-%'
     note: >-
-      The two rolls above prove it, since a 2 is kept in one and rolled again in the other.
+      3-3-3-2-2 and 3-3-2-2-2 prove it: a 2 is kept in one and rolled again in the other.
   - claim: The means can be replaced by their whole parts
     games: threes
     evidence: game-threes.html#how-do-simple-strategies-compare
@@ -134,7 +134,7 @@ claims:
     games: threes
     evidence: win-threes.html#what-is-each-seat-worth
     sql: >-
-      SELECT bool_and(last) AS holds, string_agg(format('{:.1f}% of {}', 100 * best, players), ', '
+      SELECT bool_and(last) AS holds, string_agg(format('{:.1f}% with {} players', 100 * best, players), ', '
       ORDER BY players) AS ours FROM (SELECT players, arg_max(seat, share) = players AS last,
       max(share) AS best FROM wins WHERE game = 'threes' GROUP BY players)
   - claim: Second of two against 8, stopping on 3-3-2-2-2 wins
@@ -152,7 +152,7 @@ claims:
   - claim: With no score to beat, the lowest mean is the best play
     games: threes
     sql: >-
-      SELECT count(*) = 0 AS holds, format('the first of two does better in {} positions', count(*))
+      SELECT count(*) = 0 AS holds, format('the first of two has a better keep in {} positions', count(*))
       AS ours FROM deviations WHERE game = 'threes' AND players = 2
     if_corrected: >-
       It is right for the mean, and nearly right for the pot. Only the lowest score is paid, so the

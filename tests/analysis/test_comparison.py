@@ -91,7 +91,7 @@ def test_a_sweep_of_a_game_that_has_no_results_of_its_own(written):
     assert sweeps.swept_means(tables, "e", "g").rows() == [(5, 2), (20, 3)]
     assert sweeps.swept_means(sweep(written, [3, 3]), "e", "g") is None
     (two,) = sweeps.swept_seats(tables, "e", "g")
-    assert two.by_setting.to_dicts() == [{"target": 5, "seat 1": 0.7, "seat 2": 0.3}]
+    assert two.by_setting.to_dicts() == [{"target": 5, "1": 0.7, "2": 0.3}]
     assert sweeps.swept_unsolved(tables, "e", "g").select("setting", "players").rows() == [(20, 2)]
 
 

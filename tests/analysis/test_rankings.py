@@ -116,6 +116,12 @@ def test_a_long_ranking_shows_each_strategys_best(written):
     assert (found.everything.height, found.challenger["gap"], found.any_exact) == (31, 10, True)
 
 
+def test_strategies_that_tie_behind_the_solver_are_counted(written):
+    means = {"optimal-points": 100, "a": 90, "b": 90, "c": 89}
+    found = standings(exact_turns(written, means), "e", "g")
+    assert (found.challenger["strategy"], found.level_with) == ("a", 1)
+
+
 def test_a_grid_is_drawn_if_one_or_two_numbers_vary(written):
     means = {f"line:b=5,value={x}": 10 - abs(x - 2) for x in (3, 2, 1)}
     means |= {f"map:b={b},a={a}": a + 10 * b for a in (1, 2) for b in (3, 4)}

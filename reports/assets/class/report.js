@@ -135,7 +135,8 @@ Hotdice.records.report = (() => {
         ["Mean turn", "number", (row) => decimal(row.mean, 2)],
         ["Gap", "number", (row) => percent(row.gap)],
       ],
-      "The gap is the largest between its cumulative chances and the class’s shares.",
+      "The gap is the largest difference from the class in the share of turns at " +
+        "or below any score.",
     ),
   ];
 

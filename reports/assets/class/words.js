@@ -27,7 +27,7 @@ Hotdice.records.words = (() => {
     const method = exact ? "" : ", by the normal approximation";
     const answer = `The mean of ${counted(turns, "turn")} is ${decimal(mean, 2)} ${what}, which ` +
       `is ${verdict} for ${play} (${p(chance)}${method}). That averages ${decimal(expected, 2)}, ` +
-      `and 19 times in 20 so many turns of it average from ${decimal(low, 2)} to ` +
+      `and 19 times in 20 a sample of this size averages from ${decimal(low, 2)} to ` +
       `${decimal(high, 2)}.`;
     return finding(measure, answer, chance);
   }
@@ -59,8 +59,8 @@ Hotdice.records.words = (() => {
     const oddness = (face) => Number(misfit(face).toFixed(6));
     const odd = faces.reduce((a, b) => (oddness(b) > oddness(a) ? b : a));
     const answer = `The ${total} dice are surprisingly uneven (${p(chance)}): ${odd.face} came ` +
-      `up ${counted(odd.seen, "time")}, against ${decimal(odd.expected, 1)} expected. Sound dice ` +
-      "are flagged so 1 time in 20, and slips in the record can be the cause too.";
+      `up ${counted(odd.seen, "time")}, against ${decimal(odd.expected, 1)} expected. Fair dice ` +
+      "fail this test 1 time in 20, and slips in the record can be the cause too.";
     return finding("dice", answer, chance);
   }
 

@@ -54,7 +54,7 @@ class Finishing(NamedTuple):
     boldest: str  # the dice with which the total is that high
     earliest: int  # the lowest total past the target that the rules let this turn bank
     varies_with_dice: bool
-    mostly_shared: bool  # whether some line lies on others for most of its length
+    mostly_shared: bool  # whether some line lies on others for much of its length
     never_stop: str  # the dice with which one never does, if any
     drawn: bool  # whether there are enough different totals for a chart
     whole: pl.DataFrame  # for every score
@@ -207,7 +207,7 @@ def finishing(tables: Tables, game: str) -> Finishing | None:
         boldest=_either([line for line in lines if highest in line["finish_on"]]),
         earliest=max(given["target"], score + given.get("min_bank", 0)),
         varies_with_dice=len(alike) > 1 or bool(never),
-        mostly_shared=max(shared.group_by("rolling").mean()["shared"]) > 0.5,
+        mostly_shared=max(shared.group_by("rolling").mean()["shared"]) > 0.25,
         never_stop=_either(never) if never else "",
         drawn=totals["finish_on"].n_unique() > 2,
         whole=whole.sort("score", "rival", "dice"),

@@ -25,6 +25,7 @@ class Standings(NamedTuple):
     drawn: pl.DataFrame  # those without any so far behind that the rest would look equal
     leaders: list[str]  # their titles
     challenger: Row | None  # the best of the others, where a solver alone leads
+    level_with: int  # how many of those equal it exactly
     any_exact: bool
     all_exact: bool
     exact_leaders: bool  # whether they are known to be equal, and not just too near to tell
@@ -122,6 +123,7 @@ def standings(tables: Tables, experiment: str, game: str, players: int = 1) -> S
     leaders, behind = shown.filter(rank=1), (pl.col("value") - pl.col("value").first()).abs()
     near = (behind <= OUTLYING * behind.median()) | (behind.median() < EQUAL)
     others = shown.filter(~pl.col("name").str.starts_with("optimal-"))
+    is_level = (pl.col("exact") - pl.lit(others["exact"].first(), pl.Float64)).abs() < EQUAL
     solver_leads = leaders.height == 1 and leaders["name"][0].startswith("optimal-")
     matches = tables.read("match_counts", experiment=experiment, game=game, players=players)
     return Standings(
@@ -130,6 +132,7 @@ def standings(tables: Tables, experiment: str, game: str, players: int = 1) -> S
         shown.filter(near),
         leaders["title"].to_list(),
         challenger=first(others) if solver_leads else None,
+        level_with=others[1:].filter(is_level).height,
         any_exact=shown["exact"].count() > 0,
         all_exact=not shown["exact"].has_nulls(),
         exact_leaders=not leaders["exact"].has_nulls(),

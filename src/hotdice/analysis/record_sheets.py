@@ -29,7 +29,7 @@ def sheet_columns(rules: Rules, kind: str) -> dict[str, str]:
     notes = {
         "player": "A name that nobody else in the class has. Leave it empty if it is as above.",
         "roll": f"All the dice rolled, {spelled}.",
-        "keep": "The dice that you kept from this roll."
+        "keep": "The dice that you set aside from this roll."
         + (" Leave it empty if you kept none." if rules.get("code") else ""),
         "then": "r if you roll on, or b if you bank. For a bust, leave this and the keep empty."
         if busts

@@ -61,9 +61,9 @@ def swept_seats(tables: Tables, experiment: str, base: str) -> list[SweptSeats]:
             players=group["players"][0],
             shares=group,
             first_seat=group.filter(seat="seat 1"),
-            by_setting=group.pivot("seat", index="setting", values="share").rename(
-                {"setting": rule}
-            ),
+            by_setting=group.with_columns(pl.col("seat").str.strip_prefix("seat "))
+            .pivot("seat", index="setting", values="share")
+            .rename({"setting": rule}),
             error=max(group["error"]),
         )
         for group in shares.partition_by("players")

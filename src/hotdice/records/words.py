@@ -39,7 +39,7 @@ def of_mean(test: MeanTest) -> Finding:
     answer = (
         f"The mean of {_counted(test.turns, 'turn')} is {_figure(test.mean, 2)} {what}, which is "
         f"{verdict} for {play} ({_p(test.p_value)}{method}). That averages "
-        f"{_figure(test.expected, 2)}, and 19 times in 20 so many turns of it average from "
+        f"{_figure(test.expected, 2)}, and 19 times in 20 a sample of this size averages from "
         f"{_figure(test.low, 2)} to {_figure(test.high, 2)}."
     )
     return Finding(test.measure, answer, test.p_value)
@@ -75,8 +75,8 @@ def of_dice(faces: Sequence[FaceCount], p_value: float | None) -> Finding:
     odd = max(faces, key=lambda each: round((each.seen - each.expected) ** 2 / each.expected, 6))
     answer = (
         f"The {total:,} dice are surprisingly uneven ({_p(p_value)}): {odd.face} came up "
-        f"{_counted(odd.seen, 'time')}, against {_figure(odd.expected)} expected. Sound dice are "
-        "flagged so 1 time in 20, and slips in the record can be the cause too."
+        f"{_counted(odd.seen, 'time')}, against {_figure(odd.expected)} expected. Fair dice "
+        "fail this test 1 time in 20, and slips in the record can be the cause too."
     )
     return Finding("dice", answer, p_value)
 

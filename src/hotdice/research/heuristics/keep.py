@@ -42,7 +42,8 @@ def rules(table: FiniteTable, to_win: bool, loss: Loss) -> Iterator[Heuristic]:
 
         rooms = range(values[0], values[-1] + 1, -(-(values[-1] - values[0] + 1) // FEW))
         found = beating(tuned("beat-the-score", [rooms], (rooms[0],), beating))
-        yield rule("beat-the-score", found, len(limits) + 1, "limits by dice, an allowance")
+        uses = "limits by dice, points to add for each die not picked"
+        yield rule("beat-the-score", found, len(limits) + 1, uses)
         return
     means = tuple(round(mean) for mean in finite_points.best_keeps(table)[0][1 : others + 1])
     axes = [range(mean - LEEWAY, mean + LEEWAY + 1) for mean in means]

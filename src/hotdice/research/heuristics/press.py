@@ -38,7 +38,7 @@ USES = {
 
 def rules(table: Table, to_win: bool, loss: Loss) -> Iterator[Heuristic]:
     shapes = _Shapes(table, to_win, loss)
-    for numbers in shapes.grown():
+    for numbers in map(shapes.without_idle_rows, shapes.grown()):
         name, parameters = shapes.strategy(numbers)
         rows = {row: bool(dice) for row, dice in numbers if row in USES}
         uses = ", ".join(USES[row][rows[row]] for row in USES if row in rows)
@@ -166,6 +166,12 @@ class _Shapes:
         while len(numbers) > 1 and self.loss(fewer := dict(list(numbers.items())[:-1])) <= limit:
             numbers = fewer
         return numbers
+
+    def without_idle_rows(self, numbers: Numbers) -> Numbers:
+        """Limits when behind or ahead that are tuned to the usual ones need no remembering."""
+        usual = self.row(numbers, "points")
+        idle = [row for row in ("behind", "ahead") if self.row(numbers, row) == usual]
+        return {key: number for key, number in numbers.items() if key[0] not in idle}
 
 
 def _without_gaps(by_dice: dict[int, int]) -> list[int]:
