@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 from pytest import approx
 
@@ -49,6 +50,10 @@ def test_extremes_name_ties_and_need_a_difference(tables):
     compared = comparison.compare_games(tables, ["a", "b", "c"])
     assert comparison.extremes(compared, "mean") == (-4, 2, ["A"], ["B", "C"])
     assert comparison.extremes(compared[1:], "mean") is None
+    one_known = compared.with_columns(skill=pl.Series([0.6, None, None]))
+    assert comparison.comparable(compared, "mean")
+    assert comparison.comparable(one_known[:1], "skill")
+    assert not comparison.comparable(one_known, "skill")
     assert comparison.extremes(compared, "first_seat").highest == ["B"]
     assert (
         comparison.extremes(compared.with_columns(skill=compared["turns"].shift()), "skill") is None

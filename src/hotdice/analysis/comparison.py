@@ -91,6 +91,11 @@ def having(frame: pl.DataFrame, *columns: str) -> pl.DataFrame:
     return frame.filter(pl.any_horizontal(pl.col(*columns).is_not_null()))
 
 
+def comparable(compared: pl.DataFrame, *measures: str) -> bool:
+    """Whether the only game, or else more than one, has any of these measures."""
+    return having(compared, *measures).height >= (1 if compared.height <= 1 else 2)
+
+
 def extremes(compared: pl.DataFrame, measure: str) -> Extremes | None:
     """None unless all the games have this measure, and they differ in it."""
     if compared[measure].has_nulls():
