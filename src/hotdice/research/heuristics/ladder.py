@@ -58,7 +58,6 @@ def ladder(engine: Engine, to_win: bool) -> list[Rung]:
     for rule in found:
         value = contest.scout(played := policy(rule.name, rule.parameters), n=0)
         if not rungs or abs(best - value) < rungs[-1].cost - GAIN:
-            rungs = [rung for rung in rungs if rung.rule.numbers < rule.numbers]
             rungs.append(Rung(rule, played, value, abs(best - value)))
     return rungs
 
