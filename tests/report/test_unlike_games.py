@@ -35,7 +35,12 @@ WORDS = {
     "luck-lone": (["**4.00 rolls**", "the risk is 25% after any streak"], ["does seem to matter"]),
     "win-lone": (["it stays right with more points"], ["On passing", "Each map"]),
     "game-barren": (
-        ["5.6% of the time.", "is 0.017%", "do not bust, the median scores 2", "They are 94.4% of turns"],
+        [
+            "5.6% of the time.",
+            "is 0.017%",
+            "do not bust, the median scores 2",
+            "They are 94.4% of turns",
+        ],
         ["The median turn", "a single die", "whatever you keep", "leave a combo"],
     ),
     "luck-barren": (
