@@ -120,7 +120,8 @@ def banking_maps(tables: Tables, game: str) -> list[BankingMap]:
     """The limits by both scores, for each number of dice with which one ever banks."""
     frontier = tables.read("frontier", game=game).sort("dice", "state", "score", "rival")
     places = [each for each in frontier.partition_by("dice", "state") if each["bank_from"].count()]
-    maps = [_banking_map(each, rules(tables, game)["target"]) for each in places]
+    target = rules(tables, game)["target"]
+    maps = [_banking_map(each, target) for each in places]
     if sum(each.drawn for each in maps) > MOST_FULL_MAPS:
         maps = [_thinned(each) if each.drawn else each for each in maps]
     return sorted(maps, key=lambda each: not each.drawn)

@@ -54,16 +54,17 @@ def swept_seats(tables: Tables, experiment: str, base: str) -> list[SweptSeats]:
     shares = (
         _solver_rows(tables, "wins", experiment, base)
         .sort("players", "setting", "seat")
-        .select("players", "setting", pl.format("seat {}", "seat").alias("seat"), "share", "error")
+        .select("players", "setting", "seat", "share", "error")
     )
+    named = pl.format("seat {}", "seat")
     return [
         SweptSeats(
             players=group["players"][0],
-            shares=group,
-            first_seat=group.filter(seat="seat 1"),
-            by_setting=group.with_columns(pl.col("seat").str.strip_prefix("seat "))
-            .pivot("seat", index="setting", values="share")
-            .rename({"setting": rule}),
+            shares=group.with_columns(seat=named),
+            first_seat=group.filter(seat=1).with_columns(seat=named),
+            by_setting=group.pivot("seat", index="setting", values="share").rename(
+                {"setting": rule}
+            ),
             error=max(group["error"]),
         )
         for group in shares.partition_by("players")

@@ -41,9 +41,13 @@ class Axis(NamedTuple):
     def of(cls, spec: "str | Axis") -> "Axis":
         return spec if isinstance(spec, Axis) else cls(*spec.split("|"))
 
+    @property
+    def tick_format(self) -> str:
+        """Ticks may fall between whole percentages."""
+        return self.format.replace(".0%", ".2~%")
+
     def along(self, channel: Any, ticks: list[float] | None = None, **scale: Any) -> Any:
-        exact = self.format.replace(".0%", ".2~%")  # Ticks may fall between whole percentages.
-        axis: dict[str, Any] = {"format": exact, "tickCount": 6, "labelOverlap": True}
+        axis: dict[str, Any] = {"format": self.tick_format, "tickCount": 6, "labelOverlap": True}
         if channel is alt.X:
             axis["labelSeparation"] = 6
         if ticks:

@@ -239,7 +239,7 @@ def heat_map(
     else:
         scale = alt.Scale(scheme="viridis", clamp=True, domainMax=most or alt.Undefined)
         legend = alt.Legend(title=depth.title, gradientLength=240, titleLimit=260, tickCount=5)
-        legend.format = depth.format.replace(".0%", ".2~%") if "%" in depth.format else ",~f"
+        legend.format = depth.tick_format if "%" in depth.format else ",~f"
         colour = alt.Color(depth.column, type="quantitative", scale=scale, legend=legend)
     cells = (
         chart_of(shown, across.column, up.column, depth.column, "_step" if steps else None)
