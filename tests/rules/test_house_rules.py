@@ -55,7 +55,7 @@ def test_events_are_extended_name_by_name_and_keep_their_order(game):
     ("name", "sentence"),
     [
         ("two-dice-pig", "Snake eyes: if a roll holds two 1s, you bust, and lose any score"),
-        ("midnight", "You must keep a 1 and a 4, or you score 0. Those dice count nothing."),
+        ("midnight", "You must keep a 1 and a 4, or you score 0. Those dice count nothing, but"),
         ("threes-street", "Moon: if your final hand holds five 6s, you win at once."),
         ("threes-street", "only those players play again, in random order"),
         ("greed-rounds", "Each player has 5 turns. Then the highest score wins"),

@@ -111,13 +111,20 @@ Hotdice.lab.sentences = (() => {
     }
   }
 
-  function busting(rules, combos) {
-    if (combos.some(({ nothing }) => nothing)) return "Any other roll in which nothing scores";
+  function busting(rules, combos, whole) {
+    if (whole && combos.some(({ dice, total }) => dice && !total)) return "If you bust,";
+    const spared = [...new Set(combos.flatMap(({ nothing }) => nothing || []))].sort((a, b) =>
+      a - b
+    );
+    if (spared.length) {
+      const dice = listed(spared.map(countDice));
+      return `Except with ${dice}, a roll in which nothing scores is a bust:`;
+    }
     if (rules.dice === 1 && combos.length === 1 && format.isTable(combos[0].points)) {
       const blanks = range(rules.sides + 1).filter((face) => face && !(face in combos[0].points));
-      if (blanks.length === 1) return `A roll of ${a(rules, blanks[0])}`;
+      if (blanks.length === 1) return `A roll of ${a(rules, blanks[0])} is a bust:`;
     }
-    return "A roll in which nothing scores";
+    return "A roll in which nothing scores is a bust:";
   }
 
   function* pressYourLuck(rules) {
@@ -127,7 +134,7 @@ Hotdice.lab.sentences = (() => {
     const roll = rules.dice === 1 ? "the die. If it" : "all the dice. If the roll";
     const freedom = rules.take === "most"
       ? "You must take the most points that the roll can score."
-      : "You need not take them all, and you may take one more than once.";
+      : "You need not take them all, and you may take several of the same sort.";
     yield whole
       ? `On your turn, roll ${roll} scores, add its points to your turn's total.`
       : "On your turn, roll all the dice. Set aside at least one scoring combination, and add " +
@@ -153,11 +160,12 @@ Hotdice.lab.sentences = (() => {
       const least = number(rules.opening);
       yield `The first time that you bank, your turn must be worth at least ${least}.`;
     }
-    yield `${busting(rules, combos)} is a bust: your turn ends and you lose its points.`;
+    yield `${busting(rules, combos, whole)} your turn ends and you lose its points.`;
     yield* events(rules);
-    if (events(rules).length === 1) yield "Look for this before anything that scores.";
-    else if (events(rules).length) {
-      yield "Look for these before anything that scores, and the first that fits applies.";
+    const names = possible(rules, rules.events).map(({ name }) => `“${titled(name)}”`);
+    const order = names.length > 1 ? " Only the first that fits applies." : "";
+    if (names.length) {
+      yield `Before you score a roll, check for ${names.join(", then for ")}.${order}`;
     }
   }
 
@@ -224,7 +232,9 @@ Hotdice.lab.sentences = (() => {
     if (rules.qualifiers.length) {
       const dice = tally(rules.qualifiers).map(([face, count]) => ofFace(rules, count, face));
       const those = rules.qualifiers.length === 1 ? "That die counts" : "Those dice count";
-      yield `You must keep ${listed(dice)}, or you score 0. ${those} nothing.`;
+      yield `You must keep ${
+        listed(dice)
+      }, or you score 0. ${those} nothing, but all the others count.`;
     }
     yield* events(rules);
     yield "Everybody puts the same stake in the pot and takes one turn, knowing the scores so " +

@@ -87,7 +87,7 @@ def _press_your_luck(rules: PressRules) -> Iterator[str]:
         roll = "the die. If it" if rules.dice == 1 else "all the dice. If the roll"
         yield f"On your turn, roll {roll} scores, add its points to your turn's total."
     else:
-        freedom = "You need not take them all, and you may take one more than once."
+        freedom = "You need not take them all, and you may take several of the same sort."
         if rules.take == "most":
             freedom = "You must take the most points that the roll can score."
         yield (
@@ -111,22 +111,25 @@ def _press_your_luck(rules: PressRules) -> Iterator[str]:
     elif not whole:
         yield "Once every die is set aside, you may roll them all again and keep adding points."
     yield from limits_on_banking(rules)
-    busting = _busting(rules, [*combos.values()])
-    yield f"{busting} is a bust: your turn ends and you lose its points."
-    yield from (events := list(_events(rules, "a roll")))
+    yield f"{_busting(rules, [*combos.values()], whole)} your turn ends and you lose its points."
+    yield from _events(rules, "a roll")
+    events = [f"“{_titled(name)}”" for name, e in rules.events.items() if _can_match(e, rules)]
     if events:
-        order = ", and the first that fits applies" * (len(events) > 1)
-        yield f"Look for {'these' if order else 'this'} before anything that scores{order}."
+        order = " Only the first that fits applies." * (len(events) > 1)
+        yield f"Before you score a roll, check for {', then for '.join(events)}.{order}"
 
 
-def _busting(rules: PressRules, combos: list[Combo]) -> str:
-    if any(combo.nothing for combo in combos):
-        return "Any other roll in which nothing scores"
+def _busting(rules: PressRules, combos: list[Combo], whole: bool) -> str:
+    if whole and any(combo.dice and not combo.total for combo in combos):  # Every roll scores.
+        return "If you bust,"
+    if spared := sorted({combo.nothing for combo in combos if combo.nothing}):
+        dice = listed(map(count_dice, spared))
+        return f"Except with {dice}, a roll in which nothing scores is a bust:"
     if rules.dice == len(combos) == 1 and isinstance(points := combos[0].points, dict):
         blanks = [face for face in range(1, rules.sides + 1) if face not in points]
         if len(blanks) == 1:
-            return f"A roll of {_a(blanks[0], rules)}"
-    return "A roll in which nothing scores"
+            return f"A roll of {_a(blanks[0], rules)} is a bust:"
+    return "A roll in which nothing scores is a bust:"
 
 
 def _can_match(matcher: Matcher, rules: DiceRules) -> bool:
@@ -222,7 +225,7 @@ def _keep_and_reroll(rules: KeepRules) -> Iterator[str]:
     if needed := Counter(rules.qualifiers):
         dice = listed(_of_face(count, face, rules) for face, count in needed.items())
         those = "That die counts" if needed.total() == 1 else "Those dice count"
-        yield f"You must keep {dice}, or you score 0. {those} nothing."
+        yield f"You must keep {dice}, or you score 0. {those} nothing, but all the others count."
     yield from _events(rules, "your final hand")
 
 
