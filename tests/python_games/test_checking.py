@@ -45,6 +45,7 @@ def test_a_sound_game_is_put_in_words_with_its_size(tmp_path):
         ("target=20", "target=20, combos={}", 4, "defines its own turn"),
         ('    """Roll a die. A one busts."""\n', "", 4, "docstring"),
         ("def dice", "def die", 4, "needs a method dice"),
+        ("start = 0", "start = 0\n    def scores(self, state): return 1", 4, "mean `score`"),
         ("[D6]", "[6]", 10, r"such as \[D6\]"),
         ("[D6]", "[Die([])]", 11, "at least one face"),
         ("[D6]", "[Draw(3, 'ab')]", 11, "cannot draw 3"),

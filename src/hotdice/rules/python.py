@@ -2,8 +2,10 @@
 
 import inspect
 import re
+from collections import Counter
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -74,6 +76,8 @@ def read_python_game(path: Path, source: str) -> tuple[Document, list[Path]]:
     for method in "dice(self, state)", "moves(self, state, roll)":
         if not callable(getattr(turn, method.partition("(")[0], None)):
             raise HotdiceError(f"{source}, line {line}: the class needs a method {method}.")
+    if problem := _misspelt_method(turn, files):
+        raise HotdiceError(f"{source}, line {line}: {problem}")
     given = {
         "name": re.sub(r"(?<=[a-z])(?=[A-Z])", " ", turn.__name__),
         "family": "keep-and-reroll" if "goal" in keys else "press-your-luck",
@@ -81,6 +85,17 @@ def read_python_game(path: Path, source: str) -> tuple[Document, list[Path]]:
         "code": Code(source_hash(files), turn, path, line, module.__neighbours__),
     }
     return Document(source, given, {(): line} | {(key.lower(),): line for key in keys}), files
+
+
+def _misspelt_method(turn: type, files: list[Path]) -> str | None:
+    """An optional one, without which a different game would be played with no error."""
+    code = b" ".join(file.read_bytes() for file in files if file.suffix == ".py")
+    words = Counter(re.findall(r"\w+", code.decode(errors="replace")))
+    unused = [name for name, value in vars(turn).items() if callable(value) and words[name] == 1]
+    for meant in "score", "describe":
+        if not hasattr(turn, meant) and (near := get_close_matches(meant, unused, 1, 0.8)):
+            return f"nothing calls the method `{near[0]}`. Did you mean `{meant}`?"
+    return None
 
 
 def _sources(path: Path) -> list[Path]:
