@@ -49,11 +49,15 @@ claims:
   - claim: Chance of a bust with one die
     games: greed
     published: 2/3
-    sql: SELECT 1 - chance AS ours FROM odds WHERE game = 'greed' AND dice = 1
+    sql: >-
+      SELECT (outcomes - scoring) || '/' || outcomes AS ours
+      FROM odds WHERE game = 'greed' AND dice = 1
   - claim: Chance of a bust with two dice
     games: greed
     published: 5/18
-    sql: SELECT 1 - chance AS ours FROM odds WHERE game = 'greed' AND dice = 2
+    sql: >-
+      SELECT (outcomes - scoring) || '/' || outcomes AS ours
+      FROM odds WHERE game = 'greed' AND dice = 2
   - claim: Mean points of one die
     games: greed
     published: 1/2

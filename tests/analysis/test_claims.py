@@ -39,3 +39,7 @@ def test_verdicts(published, answer, expected):
 def test_a_query_that_gives_no_answer_is_no_verdict(published, answer):
     with pytest.raises(HotdiceError, match="one row"):
         verdict(published, **answer)
+
+
+def test_a_fraction_is_shown_in_lowest_terms():
+    assert verdict("2/3", ours="4/6")["ours"] == "2/3"

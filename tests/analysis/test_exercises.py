@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
-from hotdice.analysis import exercises
+from hotdice.analysis import decisions, exercises
 from hotdice.rules import load_game
 
 
@@ -84,8 +84,8 @@ def test_the_risk_of_an_opening_is_that_of_the_choice_that_best_play_makes(writt
     best = {"experiment": "baseline", "strategy": "optimal-points"}
     step, turns = best | {"turn": 1, "seat": 1, "step": 1}, [best | {"bust": 0.6}]
     steps = [step | {"name": "9 dice", "strategy": "other"}, step | {"name": "5 dice"}]
-    assert exercises.opening_risk(written(samples=steps, turns=turns), "g") == ("5 dice", 0.6)
-    assert exercises.opening_risk(written(turns=turns), "g") is None
+    assert decisions.opening_risk(written(samples=steps, turns=turns), "g") == ("5 dice", 0.6)
+    assert decisions.opening_risk(written(turns=turns), "g") is None
 
 
 def test_pig_is_an_even_gamble_at_twenty_and_its_table_shows_its_busts(written):

@@ -11,7 +11,7 @@ BEST = {"experiment": "baseline", "strategy": "optimal-points"}
 def test_a_timetable_for_turns_of_two_minutes(written, turns, unfinished, minutes):
     profile = {"measure": "turns", "mean": turns, "unfinished": unfinished}
     found = lessons.timetable(written(turns=[BEST | {"rolls": 6}], profiles=[profile]), "g")
-    assert (found.total, found.turns) == (60, 10)
+    assert (found.total, found.turns, found.trial_minutes) == (60, 10, 20)
     assert found.minutes_a_game == minutes
     assert found.rows == {"rules": 7, "rolls": 75, "turns": 13}  # 5, 60 and 10, and a quarter more
 

@@ -91,7 +91,7 @@ def _compare(published: str, ours: object, stderr: float) -> tuple[str, str, str
         raise HotdiceError(f"its sql gives '{ours}', which is not a number.") from None
     gap = abs(value - Fraction(figure[1]))
     if isinstance(ours, str | int) and not digits:
-        shown, allowed = str(ours), Fraction(0)
+        shown, allowed = str(value / scale), Fraction(0)
         # Over the published denominator, a slip in the numerator is plain to see.
         denominator = int(figure[1].partition("/")[2] or 1)
         if gap and denominator > 1 and (value * denominator).denominator == 1:

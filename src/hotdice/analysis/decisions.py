@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import polars as pl
 
+from hotdice.analysis.distributions import BEST
 from hotdice.analysis.rankings import EQUAL
-from hotdice.store.frames import Tables
+from hotdice.store.frames import Tables, first
+from hotdice.store.schema import BASELINE
 
 SHOWN, FROM_ONE_STATE = 15, 6
 
@@ -26,16 +28,17 @@ def decisions(tables: Tables, game: str) -> Decisions:
     second = whole.filter(rank=2).select("place", second="value")
     best = whole.filter(rank=1).join(second, "place", maintain_order="left")
     best = best.with_columns(margin=(pl.col("value") - pl.col("second")).abs())
-    first = whole.filter(pl.col("visits") >= 1, place=1, roll="")
+    opening = whole.filter(pl.col("visits") >= 1, place=1, roll="")
     cost = (pl.col("value") - pl.col("value").first()).abs()
-    first = first.with_columns(cost=cost, name=pl.format("{} {}", "keep", "name").str.strip_chars())
-    openings = first.filter(pl.col("cost") < EQUAL)["name"].to_list()
+    name = pl.format("{} {}", "keep", "name").str.strip_chars()
+    opening = opening.with_columns(cost=cost, name=name)
+    openings = opening.filter(pl.col("cost") < EQUAL)["name"].to_list()
     # Rolls that differ only in faces that do not matter come to the same decision.
     decision = pl.struct("state", "turn", "action", pl.col("value", "margin").round(9))
     varied = best.filter(decision.is_first_distinct())
     shown = varied.filter(pl.int_range(pl.len()).over("state") < FROM_ONE_STATE).head(SHOWN)
     picks_dice = whole.n_unique(["place", "keep"]) > whole["place"].n_unique()
-    return Decisions(whole, best, shown, first, openings, (best["roll"] != "").any(), picks_dice)
+    return Decisions(whole, best, shown, opening, openings, (best["roll"] != "").any(), picks_dice)
 
 
 def state_limits(tables: Tables, game: str) -> pl.DataFrame:
@@ -44,3 +47,11 @@ def state_limits(tables: Tables, game: str) -> pl.DataFrame:
     return found.select("state", "dice", "bank_from", "single", "checked_to").sort(
         -pl.col("bank_from"), "state"
     )
+
+
+def opening_risk(tables: Tables, game: str) -> tuple[str, float] | None:
+    """The named choice with which best play for points opens, and its chance of a bust."""
+    best = {"experiment": BASELINE, "game": game, "strategy": BEST}
+    step = first(tables.read("samples", **best, turn=1, seat=1).sort("step"))
+    turn = tables.row("turns", **best)
+    return (step["name"], turn["bust"]) if step and step["name"] and turn and turn["bust"] else None

@@ -19,7 +19,6 @@ from hotdice.analysis.banking import (
 )
 from hotdice.analysis.contents import rules as rules_of
 from hotdice.analysis.decisions import decisions
-from hotdice.analysis.distributions import BEST
 from hotdice.analysis.keeping import stages
 from hotdice.analysis.rankings import EQUAL
 from hotdice.model.dice import Faces, live_faces, rolls
@@ -28,7 +27,6 @@ from hotdice.rules.format import DiceRules
 from hotdice.rules.scoring import Scorer, mask_faces
 from hotdice.store.frames import Tables, first
 from hotdice.store.rows import Row
-from hotdice.store.schema import BASELINE
 
 MOST_FACES = {1: 12, 2: 8}  # that a table of one die's or two dice's outcomes has room for
 MOST_BUSTS = 4  # to list
@@ -290,14 +288,6 @@ def opening_keep(tables: Tables, game: str) -> Opening | None:
         plays.append(("-".join(faces[:count]), points, rest, points + rest))
     columns = ["keep", "points", "rest", "mean"]
     return Opening(chosen["roll"], chosen["keep"], pl.DataFrame(plays, columns, orient="row"))
-
-
-def opening_risk(tables: Tables, game: str) -> tuple[str, float] | None:
-    """The named choice with which best play for points opens, and its chance of a bust."""
-    best = {"experiment": BASELINE, "game": game, "strategy": BEST}
-    step = first(tables.read("samples", **best, turn=1, seat=1).sort("step"))
-    turn = tables.row("turns", **best)
-    return (step["name"], turn["bust"]) if step and step["name"] and turn and turn["bust"] else None
 
 
 def positions_to_judge(tables: Tables, game: str) -> list[Position]:

@@ -29,6 +29,7 @@ class Timetable(NamedTuple):
     turns_a_game: float | None  # of a game for two, where its length is known
     minutes_a_game: int | None
     rows: dict[str, int]  # that a group needs, by sheet
+    trial_minutes: int  # for the worksheet's ten turns
 
 
 class Experiment(NamedTuple):
@@ -42,6 +43,7 @@ def timetable(tables: Tables, game: str) -> Timetable:
     length = played["mean"] if played and not played["unfinished"] else None
     a_game = max(1, round(length * a_turn)) if length else None
     turns = round(MINUTES["play"] / a_turn) if a_turn else 0
+    trial_rolls = counting.mean if (counting := counting_rolls(tables, game)) else rolls
     # A row of scores is a round, and a pair plays the most rounds.
     filled = {"rules": turns / 2, "rolls": MINUTES["play"] * 60 / SECONDS_A_ROLL, "turns": turns}
     return Timetable(
@@ -53,6 +55,7 @@ def timetable(tables: Tables, game: str) -> Timetable:
         turns_a_game=length,
         minutes_a_game=a_game,
         rows={sheet: ceil(count * SPARE) for sheet, count in filled.items()},
+        trial_minutes=ceil(SAMPLE_SIZES[0] * trial_rolls * SECONDS_A_ROLL / 60),
     )
 
 

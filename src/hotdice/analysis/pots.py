@@ -88,4 +88,5 @@ def opening_play(tables: Tables, game: str) -> OpeningPlay:
     )
     changes = changes.drop("game")
     largest = changes.filter(pl.col("players") == pl.col("players").max())
-    return OpeningPlay(by_players, changes, largest.head(8))
+    main = largest.head(8).with_columns(pl.col("state").replace("", None))
+    return OpeningPlay(by_players, changes, main)

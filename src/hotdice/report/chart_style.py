@@ -93,6 +93,10 @@ def chart_of(frame: pl.DataFrame, *columns: str | None) -> alt.Chart:
     return alt.Chart(alt.InlineData(used.write_csv(), alt.CsvDataFormat(type="csv", parse=numbers)))
 
 
+def spacing(values: pl.Series) -> float:
+    return float(min(values.unique().sort().diff().drop_nulls(), default=1))
+
+
 def styled(chart: Any, data: pl.DataFrame, height: Any = 260) -> Figure:
     # Each of Altair's `configure_…` methods would copy and validate the chart again.
     chart.width, chart.height, chart.background = "container", height, "transparent"

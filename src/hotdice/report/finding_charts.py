@@ -49,7 +49,8 @@ class FindingCharts:
         return charts.win_matrix(league.pairings, dict(league.table["strategy", "title"].rows()))
 
     def grid(self, grid: Grid, players: int) -> Figure:
-        x, value = Axis("x", grid.parameters[0]), _value(players)
+        whole = (grid.values["x"] % 1 == 0).all()
+        x, value = Axis("x", grid.parameters[0], ",d" if whole else ",~f"), _value(players)
         if len(grid.parameters) == 2:
             return charts.heat_map(grid.values, x, Axis("y", grid.parameters[1]), value)
         colours = self.colour(grid.name)

@@ -34,7 +34,8 @@ def rules(table: FiniteTable, to_win: bool, loss: Loss) -> Iterator[Heuristic]:
     for count in sorted({min(2, others), others} - {1}):
         start = (*limits, *limits[-1:] * others)[:count]
         limits = tuned("keep-by-dice", [values] * count, start, lambda point: {"values": point})
-        yield rule("keep-by-dice", {"values": limits}, count, "limits by dice")
+        uses = "limits by dice" if count == others else "two limits, by dice"
+        yield rule("keep-by-dice", {"values": limits}, count, uses)
     if to_win:
 
         def beating(point: Point) -> Parameters:
