@@ -27,7 +27,7 @@ def test_the_richest_forced_roll_and_where_it_is_declined_soonest(written):
     ]
     found = race_plays.forced_roll(written(forced_rolls=rows), "g")
     assert (found.roll, found.at_start["decline_from"]) == ("1-2", None)
-    assert (found.soonest["score"], found.soonest["rival"]) == (5, 0)
+    assert (found.soonest["score"], found.soonest["rival"], found.has_blanks) == (5, 0, True)
 
 
 def test_seats_with_and_without_head_starts(written):

@@ -66,6 +66,15 @@ def test_a_map_sets_apart_the_banks_that_reach_the_target(written):
     (whole,) = races.banking_maps(frontier(written, [1, 6], bank_from=limit), "g")
     assert (whole.drawn, whole.opening, whole.has_blanks) == (True, 4, False)
     assert set(whole.cells.filter("to_target")["score"]) == {6, 7, 8, 9}
+
+
+def test_maps_with_too_many_cells_are_thinned(written, monkeypatch):
+    def limit(dice, score, rival):
+        return None if dice == 6 else 4
+
+    monkeypatch.setattr(races, "MOST_CELLS", 400)
+    whole = races.banking_maps(frontier(written, range(1, 5), bank_from=limit), "g")
+    assert [each.cells.height for each in whole] == [100] * 4
     thinned = races.banking_maps(frontier(written, range(1, 7), bank_from=limit), "g")
     assert [each.cells.height for each in thinned] == [25] * 5
 

@@ -3,7 +3,12 @@ from itertools import permutations
 import pytest
 
 from hotdice.analysis.grids import grids, settings
-from hotdice.analysis.leagues import league, league_experiments, league_ranking
+from hotdice.analysis.leagues import (
+    league,
+    league_experiments,
+    league_ranking,
+    meets_best_play_apart,
+)
 from hotdice.analysis.positions import advice
 from hotdice.analysis.rankings import crowd, groups, ranking, standings
 
@@ -160,3 +165,12 @@ def test_a_position_in_words(written):
     assert (pot.scores, pot.to_beat, pot.hot, pot.digits) == (["5", "8"], True, [], 3)
     race = asked("{}", hot="3-4", value=1400)
     assert (race.scores, race.to_beat, race.hot, race.digits) == ([], False, ["3", "4"], 1)
+
+
+@pytest.mark.parametrize(
+    ("entered", "opponent", "apart"),
+    [("a", "optimal-win", True), ("optimal-win", "optimal-win", False), ("a", "b", False)],
+)
+def test_a_league_may_meet_best_play_apart(written, entered, opponent, apart):
+    played = {"experiment": "e", "players": 2, "strategy": entered, "opponent": opponent}
+    assert meets_best_play_apart(written(match_counts=[played]), "e", "g") == apart

@@ -24,6 +24,12 @@ def league_experiments(tables: Tables, game: str | None = None) -> list[str]:
     return sorted(pl.concat(played).unique())
 
 
+def meets_best_play_apart(tables: Tables, experiment: str, game: str) -> bool:
+    """Whether best play to win is each strategy's opponent, though it is not in the league."""
+    played = tables.read("match_counts", experiment=experiment, game=game, players=2)
+    return "optimal-win" in played["opponent"] and "optimal-win" not in played["strategy"]
+
+
 def _seatings(tables: Tables, experiment: str, game: str) -> pl.DataFrame:
     """Each strategy's share against each other one, from each seat. `n` is null if it is exact."""
 

@@ -24,6 +24,7 @@ class ForcedRoll(NamedTuple):
     cells: pl.DataFrame
     at_start: Row
     soonest: Row | None  # where it is declined on the fewest turn points
+    has_blanks: bool  # whether it is never declined at some scores
 
 
 class GroupSeats(NamedTuple):
@@ -61,6 +62,7 @@ def forced_roll(tables: Tables, game: str) -> ForcedRoll | None:
         rows.select("score", "rival", "decline_from"),
         at_start=rows.row(0, named=True),
         soonest=declined.row(0, named=True) if declined.height else None,
+        has_blanks=declined.height < rows.height,
     )
 
 

@@ -13,7 +13,7 @@ from hotdice.store.frames import Tables, first
 from hotdice.store.rows import Row
 from hotdice.store.schema import BASELINE
 
-MOST_FULL_MAPS = 4  # With more, each has only every second score, to keep the page light.
+MOST_CELLS = 40_000  # With more in all, each map has only every second score, for a light page.
 SELDOM = 0.12  # Banking short of the target at fewer of the scores gets a sentence, not a map.
 
 
@@ -122,7 +122,7 @@ def banking_maps(tables: Tables, game: str) -> list[BankingMap]:
     places = [each for each in frontier.partition_by("dice", "state") if each["bank_from"].count()]
     target = rules(tables, game)["target"]
     maps = [_banking_map(each, target) for each in places]
-    if sum(each.drawn for each in maps) > MOST_FULL_MAPS:
+    if sum(each.cells.height for each in maps if each.drawn) > MOST_CELLS:
         maps = [_thinned(each) if each.drawn else each for each in maps]
     return sorted(maps, key=lambda each: not each.drawn)
 
