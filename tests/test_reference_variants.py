@@ -6,6 +6,7 @@ import pytest
 
 import hotdice
 from hotdice.solver.finite_sweep import plan_turn
+from tests.oracle.capped_zombie_dice import first_share
 from tests.support import engine_for
 from tests.test_reference import digits
 
@@ -76,3 +77,9 @@ def test_the_best_chance_to_qualify_in_midnight():
     qualified = [float(score > 0) for score in table.scores]
     chance = plan_turn(table, qualified).value[-1]
     assert chance == pytest.approx(1 - 2 * (5 / 6) ** 21 + (4 / 6) ** 21, abs=1e-13)
+
+
+def test_the_published_share_of_zombie_dice_is_that_of_a_game_that_stops_at_26():
+    assert first_share(26) == digits("0.470134627952")
+    solved = hotdice.solve("zombie-dice-yellow", 2)
+    assert solved.win[0] == pytest.approx(first_share(52), abs=1e-9 + solved.error)

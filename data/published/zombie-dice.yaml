@@ -1,4 +1,4 @@
-title: minhvdq, optimal play of Zombie Dice with yellow dice
+title: Todd Neller, optimal play of Zombie Dice with yellow dice
 url: https://github.com/minhvdq/ZD_ProfNeller
 
 claims:
@@ -8,5 +8,5 @@ claims:
     sql: >-
       SELECT share AS ours FROM wins WHERE game = 'zombie-dice-yellow' AND players = 2 AND seat = 1
     if_corrected: >-
-      The two agree to five decimals. We have not found why they differ after that, so either may be
-      the one that is off.
+      That is the share in a game whose scores stop at 26, where the second player wins if both get
+      there. Solving that game gives every published digit.
