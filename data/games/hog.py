@@ -5,10 +5,10 @@ from hotdice import D6, Die, Move, game
 
 @game(name="Hog", target=100, ending="first-to-target")
 class Hog:
-    """Choose from 1 to 30 dice, and roll each of them once, one after another.
+    """Choose from 1 to 30 dice, and roll each of them once, one after another. One die, rolled
+    that many times, will do.
 
-    A 1 is a bust: stop, and score nothing. Otherwise, bank their sum. One die, rolled that many
-    times, will do.
+    A 1 is a bust: stop, and score nothing. Otherwise, bank the sum of the dice.
     """
 
     # The dice still to land. Thirty have too many outcomes together, so they land one by one.

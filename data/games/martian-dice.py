@@ -18,14 +18,14 @@ class Aside(NamedTuple):
 class MartianDice:
     """Roll 13 dice, each with a tank, two rays, a human, a cow and a chicken.
 
-    Set aside all the tanks. Then take all the dice of one other kind. You may take rays again and
-    again, but each kind of creature only once a turn.
+    Set aside all the tanks. Then take all the dice of one other kind: on a record, those alone are
+    your keep. You may take rays again and again, but each kind of creature only once a turn.
 
     Stop and bank when you like, or roll the dice that are left. You must stop if none is left, or
     if a roll has nothing that you may take.
 
-    Score 1 for each creature, and 3 more for all three kinds. But if you end with more tanks than
-    rays, you bust and score nothing.
+    Score 1 for each creature, and 3 more for all three kinds. But if you end with no creature, or
+    with more tanks than rays, you bust and score nothing.
     """
 
     start = Aside()

@@ -52,9 +52,9 @@ claims:
   - claim: Of two dice, the second is kept if it is worth 0, 1 or 2
     games: threes
     sql: >-
-      SELECT bool_and((kept = 2) = (roll[-1] IN ('1', '2', '3'))) AS holds, format('{} of {} rolls
-      keep both', count_if(kept = 2), count(*)) AS ours FROM keeps WHERE game = 'threes' AND dice =
-      2
+      SELECT bool_and((kept = 2) = (roll[-1] IN ('1', '2', '3'))) AS holds, format('{} of the {}
+      distinct rolls keep both', count_if(kept = 2), count(*)) AS ours FROM keeps WHERE game =
+      'threes' AND dice = 2
   - claim: Best mean with three dice
     games: threes
     published: 2261/432

@@ -50,7 +50,7 @@ def fill(kitchen_study, tmp_path):
 
 def test_an_experiment_without_strategies_compares_its_games(fill, tmp_path):
     page = fill("", GAMES)["experiment-three"]
-    assert "The best mean turn runs from 2.82 in Low to 7.46 in Debt" in page
+    assert "The best mean turn runs from 2.82 (Low) to 7.46 (Debt)" in page
     assert "the first seat wins from 47.6% in Low to 54.6% in Dash" in page
     assert "Debt is not solved for 2 players" in page
     assert "Dash takes longest" in page

@@ -77,6 +77,7 @@ def test_maps_with_too_many_cells_are_thinned(written, monkeypatch):
     assert [each.cells.height for each in whole] == [100] * 4
     thinned = races.banking_maps(frontier(written, range(1, 7), bank_from=limit), "g")
     assert [each.cells.height for each in thinned] == [25] * 5
+    assert (whole[0].step, thinned[0].step) == (None, 2)
 
 
 def test_dice_that_seldom_bank_short_of_the_target_get_no_map(written):

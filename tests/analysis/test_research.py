@@ -72,6 +72,15 @@ def test_the_balance_of_a_sweep(written):
     assert balances.swept_balances(written(), "e") == []
 
 
+def test_a_sweep_of_which_only_some_versions_were_measured_has_no_balance(written):
+    tables = written(
+        games=[{"game": game, "swept_from": "g"} for game in "ab"],
+        sweeps=[{"game": game, "place": 1, "rule": "dice", "value": game} for game in "ab"],
+        balances=[{"game": "a", "first_seat": 0.5, "solved": True, "profile_n": 100}],
+    )
+    assert balances.swept_balances(tables, "e") == []
+
+
 def test_tunings_and_source(written):
     tables = written(
         tunings=[{"players": players, "asked": "s"} for players in (2, 1)],

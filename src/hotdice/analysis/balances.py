@@ -32,7 +32,10 @@ def swept_balances(tables: Tables, experiment: str) -> list[SweptBalance]:
     )
     games = tables.read("games").select("game", "swept_from", title="name")
     found = settings.join(games, "game", maintain_order="left")
-    found = found.join(tables.read("balances"), "game", maintain_order="left")
+    # Another experiment may have measured some of the versions of one that asks for no balance.
+    balances = tables.read("balances")
+    found = found.filter(pl.col("game").is_in(balances["game"].to_list()).all().over("swept_from"))
+    found = found.join(balances, "game", maintain_order="left")
     rules = given.sort("place", maintain_order=True)["rule"].unique(maintain_order=True).to_list()
     return [_balance(tables, each, rules) for each in found.partition_by("swept_from")]
 

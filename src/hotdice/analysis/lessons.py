@@ -55,7 +55,7 @@ def timetable(tables: Tables, game: str) -> Timetable:
         turns_a_game=length,
         minutes_a_game=a_game,
         rows={sheet: ceil(count * SPARE) for sheet, count in filled.items()},
-        trial_minutes=ceil(SAMPLE_SIZES[0] * trial_rolls * SECONDS_A_ROLL / 60),
+        trial_minutes=round(SAMPLE_SIZES[0] * trial_rolls * SECONDS_A_ROLL / 60),
     )
 
 

@@ -37,6 +37,12 @@ class BankingMap(NamedTuple):
     lowest_rival: int | None  # against whom it pays to bank short of the target
     has_blanks: bool
 
+    @property
+    def step(self) -> int | None:
+        """Between the scores of its cells, if it is more than a point."""
+        scores = self.cells["score"].unique().sort()
+        return int(scores[1]) if len(scores) > 1 and scores[1] > 1 else None
+
 
 class SecondThresholds(NamedTuple):
     positions: pl.DataFrame

@@ -93,7 +93,7 @@ def _stepped(cells: pl.DataFrame, depth: Axis, grey: str | None) -> tuple[pl.Dat
         "symbolType": "square",
         "symbolSize": 160,
     }
-    if max(map(len, labels), default=0) < 8:
+    if max(map(len, labels), default=0) < 6:
         legend["columns"] = 4
     scale = {"domain": list(range(len(labels))), "range": shades}
     colour = alt.Color(field="_step", type="ordinal", scale=scale, legend=legend)

@@ -107,11 +107,20 @@ def code(value: object) -> Markup:
     return Markup(f"<code>{as_markdown(value)}</code>")
 
 
+def command(line: str) -> Markup:
+    """A command that wraps between its words, and not at the dashes of a flag."""
+    words = " ".join(f"<code>{html.escape(word)}</code>" for word in line.split(" "))
+    return raw_block(f'<p class="command">{_inert(words)}</p>')
+
+
+def _inert(markup: str) -> str:
+    return re.sub("[{`$\n]", lambda sign: f"&#{ord(sign[0])};", markup)
+
+
 def listing(source: str) -> Markup:
     """Lines of code that stay text."""
     lines = html.escape("\n".join(source.strip().splitlines()))
-    escaped = re.sub("[{`$\n]", lambda sign: f"&#{ord(sign[0])};", lines)
-    return raw_block(f'<pre class="listing" tabindex="0"><code>{escaped}</code></pre>')
+    return raw_block(f'<pre class="listing" tabindex="0"><code>{_inert(lines)}</code></pre>')
 
 
 def described(docstring: str) -> Markup:
@@ -134,6 +143,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "printed_dice": printed_dice,
     "typst": typst_value,
     "code": code,
+    "command": command,
     "listing": listing,
     "html": as_html,
     "described": described,

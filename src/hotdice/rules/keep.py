@@ -96,8 +96,8 @@ def _state(rules: KeepRules, held: Held) -> State:
         return State(0, busts=bool(held.needs), wins=held.like is not None)
     spell, words = rules.names.spell, []
     if rules.qualifiers:
-        needed = listed(spell([face]) for face in held.needs) if held.needs else "nothing more"
-        words.append(f"needs {needed}")
+        faces = listed(spell([face]) for face in held.needs or rules.qualifiers)
+        words.append(f"{faces} still needed" if held.needs else f"{faces} kept")
     if rules.events and held.left < rules.dice:
         words.append("no instant win" if held.like is None else f"kept as {spell(held.like)}")
     return State(held.left, label=", ".join(words), needs=held.needs)

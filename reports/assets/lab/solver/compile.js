@@ -147,8 +147,10 @@ Hotdice.lab.compile = (() => {
         ]);
         return { keep, points, key, next: 0, mayStop: Number(!left) };
       });
+      const named = (faces) => listed([...faces].map(spell));
       const label = [
-        rules.qualifiers.length && `needs ${listed([...needs].map(spell)) || "nothing more"}`,
+        rules.qualifiers.length &&
+        (needs.length ? `${named(needs)} still needed` : `${named(rules.qualifiers)} kept`),
         rules.events.length && dice < rules.dice &&
         (like === null ? "no instant win" : `kept as ${spell(like)}`),
       ].filter(Boolean).join(", ");
