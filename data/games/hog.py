@@ -27,4 +27,4 @@ class Hog:
             yield Move(points=roll[0], state=left - 1, then="roll" if left > 1 else "stop")
 
     def describe(self, left: int) -> str:
-        return f"{left} to land" if left else "choosing"
+        return f"{left} to land" if left else "no dice chosen"

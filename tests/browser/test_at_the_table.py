@@ -124,6 +124,29 @@ def test_undo_back_and_hidden_advice(phone):
     expect(page.locator(".play-scores strong").first).to_have_text("15")
 
 
+def test_back_and_an_old_link_leave_the_furthest_point_saved(phone):
+    page = phone(f"advisor.html#mode=score&game=short&{NAMES}&id=x&log=3555-555b")
+    tap_in(page, 1, 1, 2, 2)
+    take(page, [1, 1, 2, 2], "bank")
+    furthest = page.get_by_role("link", name="Short: Ann 15, Bob 6")
+    expect(furthest).to_have_count(0)
+    page.go_back()
+    expect(furthest).to_be_visible()
+    page.reload()
+    press(settled(page), "Hide advice")
+    expect(furthest).to_be_visible()
+    press(page, "Undo")
+    expect(furthest).to_have_count(0)
+
+
+def test_five_long_scores_fit_their_columns(phone):
+    log = "-".join(["123456-123456r"] * 4 + ["123466-1b"])
+    page = phone(f"advisor.html#mode=score&game=ten-thousand&players=5&log={log}")
+    column = page.locator(".play-scores p").first
+    expect(column).to_contain_text("12,100")
+    assert column.locator("strong").bounding_box()["width"] < column.bounding_box()["width"]
+
+
 def test_a_game_that_is_not_solved_is_scored_by_its_rules_and_advised_for_points(phone):
     page = phone(f"advisor.html#mode=score&game=owing&{NAMES}&log=35-12")
     assert scores(page) == [-1, 0]
@@ -245,6 +268,8 @@ def test_the_review_stays_and_a_bad_decision_can_be_made_again(phone):
     take(page, *((faces, "bank") if best[1] == "roll" else (faces[:1], "roll")))
     play_out(page, hinted)
     result = seen(page)
+    top, middle, _ = (tick.bounding_box()["y"] for tick in page.locator(".play-ticks span").all())
+    assert middle - top > 30
     page.keyboard.press("Enter")
     assert seen(page) == result
     take(press(page, "Try it again"), *best)
@@ -279,6 +304,14 @@ def test_after_one_visit_both_pages_work_with_no_connection(open_page, site):
     expect(press(settled(page), "Roll the dice").locator(".play-hand .die")).to_have_count(2)
     page.goto(f"{address}advisor.html#game=short&roll=3555&scores=4,15")
     expect(page.locator(".play-verdict")).to_contain_text("Chance to win")
+
+
+def test_a_game_that_does_not_load_leaves_a_way_to_another(phone):
+    page = phone("advisor.html")
+    page.route("**/game-5/game.js", lambda route: route.fulfill(body=""))
+    page.get_by_label("Game", exact=True).select_option("ten-thousand")
+    page.get_by_role("link", name="Choose another game").click()
+    expect(page.get_by_label("Game", exact=True)).to_have_value("short")
 
 
 SMOKE = """<iframe src="advisor.html#game=short&roll=3555&scores=4,15"></iframe>

@@ -14,7 +14,7 @@ from hotdice.paths import HOME
 from hotdice.rules import BustStreak, Combo, PressRules, load_game, rules_in_words, with_rule
 from hotdice.rules.combos import Event
 from hotdice.rules.format import FAMILIES
-from hotdice.rules.words import score_lines
+from hotdice.rules.words import exceptions, score_lines
 from hotdice.surveys.press_turn import thresholds
 from hotdice.surveys.race import head_starts
 from hotdice.web.lab import WORKER, for_the_lab
@@ -94,6 +94,7 @@ def assert_same_turn(lab, source):
     engine, game, findings = Engine(load_game(source)), lab["game"], lab["findings"]
     rules, turn = engine.game.rules, engine.model.turn
     assert game["rules"] == rules_in_words(rules)
+    assert game["exceptions"] == list(exceptions(rules))
     assert [state[:4] for state in game["states"]] == [
         [state.dice, list(state.hot), state.label, state.penalty] for state in turn.states
     ]

@@ -120,8 +120,9 @@
   }
 
   function drawCard(own) {
-    const { name, rules, combos } = own.game;
-    const others = rules.filter((rule) => !combos?.some(({ sentence }) => sentence === rule));
+    const { name, rules, combos, exceptions } = own.game;
+    const inTable = [...exceptions, ...(combos ?? []).map(({ sentence }) => sentence)];
+    const others = rules.filter((rule) => !inTable.includes(rule));
     const halves = [
       el("div", {}, lab.results(own).advice(true)),
       el("div", {}, el("h3", {}, "The rules"), el("ul", {}, others.map((n) => el("li", {}, n)))),

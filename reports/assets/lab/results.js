@@ -45,7 +45,7 @@ Hotdice.lab.results = (own, original) => {
   const meanOf = ({ mean }) => decimal(mean, Math.abs(mean) < 100 ? 2 : 1);
   const chance = (value) => (typeof value === "number" ? percent(value) : null);
   const headline = () =>
-    `A turn averages ${meanOf(own)}${original ? `, against ${meanOf(original)}` : ""}.`;
+    `A turn averages ${meanOf(own)}${original ? `, against ${meanOf(original)} unchanged` : ""}.`;
 
   function overview() {
     const anyHas = (key) => studies.some((study) => typeof study[key] === "number");

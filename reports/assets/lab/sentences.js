@@ -93,7 +93,18 @@ Hotdice.lab.sentences = (() => {
   }
 
   const possible = (rules, matchers) => matchers.filter((each) => canMatch(rules, each));
-  const events = (rules) => possible(rules, rules.events).map((each) => ofEvent(rules, each));
+
+  /** The rules that overrule a table of what the dice score. */
+  function* exceptions(rules) {
+    if (rules.qualifiers?.length) {
+      const dice = tally(rules.qualifiers).map(([face, count]) => ofFace(rules, count, face));
+      const those = rules.qualifiers.length === 1 ? "That die counts" : "Those dice count";
+      yield `You must keep ${
+        listed(dice)
+      }, or you score 0. ${those} nothing, but all the others count.`;
+    }
+    yield* possible(rules, rules.events).map((each) => ofEvent(rules, each));
+  }
 
   function* equipment(rules) {
     yield `Play with ${countDice(rules.dice)}, numbered 1 to ${rules.sides}.`;
@@ -161,7 +172,7 @@ Hotdice.lab.sentences = (() => {
       yield `The first time that you bank, your turn must be worth at least ${least}.`;
     }
     yield `${busting(rules, combos, whole)} your turn ends and you lose its points.`;
-    yield* events(rules);
+    yield* exceptions(rules);
     const names = possible(rules, rules.events).map(({ name }) => `“${titled(name)}”`);
     const order = names.length > 1 ? " Only the first that fits applies." : "";
     if (names.length) {
@@ -227,16 +238,9 @@ Hotdice.lab.sentences = (() => {
         "rest. Go on until you have kept them all. A kept die is never rolled again.";
     const special = Object.entries(rules.values).filter(([face, value]) => value !== Number(face))
       .map(([face, value]) => `${a(rules, face)} counts as ${number(value)}`);
-    const exceptions = special.length ? `, except that ${listed(special)}` : "";
-    yield `Your score is the sum of the numbers that you kept${exceptions}.`;
-    if (rules.qualifiers.length) {
-      const dice = tally(rules.qualifiers).map(([face, count]) => ofFace(rules, count, face));
-      const those = rules.qualifiers.length === 1 ? "That die counts" : "Those dice count";
-      yield `You must keep ${
-        listed(dice)
-      }, or you score 0. ${those} nothing, but all the others count.`;
-    }
-    yield* events(rules);
+    const but = special.length ? `, except that ${listed(special)}` : "";
+    yield `Your score is the sum of the numbers that you kept${but}.`;
+    yield* exceptions(rules);
     yield "Everybody puts the same stake in the pot and takes one turn, knowing the scores so " +
       `far. The ${rules.goal} score takes the pot.`;
     yield `If the ${rules.goal} score is shared, ${POT_TIES[rules.ties]}`;
@@ -275,5 +279,5 @@ Hotdice.lab.sentences = (() => {
       sentence: ofCombo(rules, combo),
     }));
 
-  return { ORDINALS, listed, titled, sizeOf, canMatch, inWords, pointsOf, scoreLines };
+  return { ORDINALS, listed, titled, sizeOf, canMatch, inWords, exceptions, pointsOf, scoreLines };
 })();

@@ -31,7 +31,7 @@ Hotdice.companion = (page) => {
   const names = () =>
     range(state.players).map((n) => state[NAME_KEYS[n]].trim() || `Player ${n + 1}`);
 
-  async function show(wanted, isLatest) {
+  async function show(wanted, isLatest, moved = false) {
     const game = await page.open(Hotdice.games.find((each) => each.id === wanted.game));
     const match = new Hotdice.Match(game, range(wanted.players));
     await match.settle();
@@ -40,10 +40,11 @@ Hotdice.companion = (page) => {
     if (!isLatest()) return;
     state = wanted;
     const card = state.mode === "setup" ? setup(game) : table(match, roll);
-    fill(page.view, card, storage.unfinished(state.id), words.scoring(game), words.rules(game));
     const scores = names().map((name, at) => `${name} ${dom.decimal(match.scores[at] ?? 0)}`);
     const title = !match.shares && `${game.name}: ${scores.join(", ")}`;
-    if (state.log.length) storage.remember(state.id, address(state), title);
+    const saved = { id: state.id, hash: address(state), steps: state.log.length, title };
+    storage.remember(saved, moved);
+    fill(page.view, card, storage.unfinished(saved), words.scoring(game), words.rules(game));
   }
 
   /** A `step` is one for Back to take back. A step that the rules refuse changes nothing. */
@@ -51,7 +52,7 @@ Hotdice.companion = (page) => {
     const wanted = { ...state, ...fields };
     return page.run(async (isLatest) => {
       try {
-        await show(wanted, isLatest);
+        await show(wanted, isLatest, "log" in fields);
       } catch (error) {
         if (error.passing) throw error;
         return fill(page.notice, dom.problem(error));
@@ -110,7 +111,7 @@ Hotdice.companion = (page) => {
         "div.play-card",
         {},
         controls.scores(players, match.scores, !shares && match.mover),
-        controls.story(recent),
+        controls.story(game, recent),
         el("div.play-hand", {}, hand(match, roll, players)),
         el("div.play-verdict", { "aria-live": "polite" }, advice),
         el(

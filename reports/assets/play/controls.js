@@ -59,8 +59,12 @@ Hotdice.controls = (() => {
     const { roll } = position;
     const byName = (a, b) => graph.keyOf(a).localeCompare(graph.keyOf(b), "en", { numeric: true });
     if (!game.chances || position.offer) { // Only in a rule file do the dice kept name the play.
+      const onlyNames = plays.every(({ keep, name, action }) =>
+        name && !keep.length && action === "roll"
+      );
+      const label = (play) => (onlyNames ? play.name : dom.phrase(game, play));
       const listed = [...plays].sort(byName).map((play, at) =>
-        button("", `play-${at}`, () => take(play), {}, dom.phrase(game, play))
+        button("", `play-${at}`, () => take(play), {}, label(play))
       );
       return [
         el("p.play-rolled", {}, dom.dice(game, roll)),
@@ -105,7 +109,7 @@ Hotdice.controls = (() => {
   }
 
   /** Where the turn stands before a roll. */
-  function standing(game, { dice, turn, hot, state, offer }) {
+  function standing(game, { dice, roll, turn, hot, state, offer }) {
     return el(
       "p",
       {},
@@ -113,14 +117,18 @@ Hotdice.controls = (() => {
       el("strong", {}, dom.decimal(turn)),
       ". ",
       hot.length > 0 && ["Hot: ", dom.dice(game, hot), ". "],
-      state && `So far: ${state}.`,
+      state && `${roll?.length ? "Before this roll" : "So far"}: ${state}.`,
     );
   }
 
-  /** It has a fixed height, so that the buttons below it stay in place. */
-  function story(...children) {
+  /** Its height is fixed, so that the buttons below stay in place, and less if they are a list. */
+  function story(game, ...children) {
     const log = { role: "log", tabindex: 0, "aria-label": "What has happened" };
-    return el("div.play-story", log, el("div", {}, children));
+    return el(
+      game.chances ? "div.play-story" : "div.play-story.play-short",
+      log,
+      el("div", {}, children),
+    );
   }
 
   return { scores, pad, picker, standing, story };

@@ -46,7 +46,8 @@ Hotdice.page = (id) => {
     } catch (error) {
       if (!error.passing) throw error;
       const again = button(".play-primary", "retry", () => run(step, words), {}, "Try again");
-      if (isLatest()) fill(notice, problem(error), again);
+      const other = el("p", {}, el("a", { href: location.pathname }, "Choose another game"));
+      if (isLatest()) fill(notice, problem(error), again, !view.hasChildNodes() && other);
     } finally {
       clearTimeout(slow);
       if (isLatest()) {

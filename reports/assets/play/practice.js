@@ -36,7 +36,10 @@
   }
 
   const address = (given) => link.write({ ...given, log: log.write(given.log) });
-  const identity = () => [state.game, state.opponent, state.first, state.seed].join();
+  const identity = () => ({
+    id: [state.game, state.opponent, state.first, state.seed].join(),
+    steps: state.log.length,
+  });
 
   async function replay(wanted) {
     const game = await page.open(games.find(({ id }) => id === wanted.game));
@@ -59,7 +62,7 @@
   }
 
   /** `seen` is how many rolls the reader knows already. */
-  async function show(wanted, isLatest, seen = Infinity) {
+  async function show(wanted, isLatest, seen = Infinity, moved = false) {
     const played = await replay(wanted);
     if (!isLatest()) return;
     [state, match] = [wanted, played];
@@ -67,7 +70,7 @@
     const title = `${match.game.name}, ${
       match.scores.map((n) => dom.decimal(n ?? 0)).join(" to ")
     }`;
-    if (state.log.length) storage.remember(identity(), address(state), !match.shares && title);
+    storage.remember({ ...identity(), hash: address(state), title: !match.shares && title }, moved);
     draw();
   }
 
@@ -80,7 +83,7 @@
     link.show(address(wanted), ownPage);
     return page.run(async (isLatest) => {
       try {
-        await show(wanted, isLatest, seen);
+        await show(wanted, isLatest, seen, "log" in fields);
       } catch (error) {
         if (error.passing) throw error;
         link.show(address(state));
@@ -104,19 +107,20 @@
     const over = match.shares && !watching;
     const card = state.retry ? retried() : [
       controls.scores(Duel.NAMES, over ? match.scores : now.scores, !over && now.mover),
-      controls.story(story(now)),
+      controls.story(game, story(now)),
       el("div.play-hand", {}, watching ? skipper() : hand()),
     ];
+    const scoring = words.scoring(game); // A game in Python has only its rules to say what scores.
     fill(
       page.view,
       el("div.play-card", {}, card),
       over && review.ofDuel(match, (retry) => change({ retry, answer: "" }, { ownPage: true })),
       over && endActions(),
       !watching && Hotdice.record.link(match, Duel.NAMES, state.seed),
-      words.scoring(game),
+      scoring ?? words.rules(game, true),
       settings(),
       storage.unfinished(identity()),
-      words.rules(game),
+      scoring && words.rules(game),
     );
     if (watching) timer = setTimeout(() => reveal(shown + 1), BEAT_MS);
   }

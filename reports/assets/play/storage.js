@@ -15,10 +15,16 @@ Hotdice.storage = (() => {
     }
   }
 
-  /** One entry for each `id`. Without a title, the game is over and is forgotten. */
-  function remember(id, hash, title) {
-    const others = read().filter((each) => each.id !== id);
-    const games = title ? [{ id, hash, title }, ...others] : others;
+  const isFurther = (saved, { id, steps }) => saved.id === id && saved.steps > steps;
+
+  /**
+   * One entry for each `id`. Without a title, the game is over and is forgotten. Only a move may
+   * shorten a game: an old link, or Back, merely looks at an earlier point of it.
+   */
+  function remember(game, moved) {
+    if (!game.steps || (!moved && read().some((each) => isFurther(each, game)))) return;
+    const others = read().filter((each) => each.id !== game.id);
+    const games = game.title ? [game, ...others] : others;
     try {
       localStorage.setItem(KEY, JSON.stringify(games.slice(0, MOST)));
     } catch {
@@ -26,9 +32,11 @@ Hotdice.storage = (() => {
     }
   }
 
-  /** Links to all but the game on show. */
-  function unfinished(id) {
-    const games = read().filter((each) => each.id !== id && String(each.hash).startsWith("#"));
+  /** Links to the others, and to the game on show if it has been played further. */
+  function unfinished(shown) {
+    const games = read().filter((each) =>
+      (each.id !== shown.id || isFurther(each, shown)) && String(each.hash).startsWith("#")
+    );
     const links = games.map(({ hash, title }) => el("li", {}, el("a", { href: hash }, title)));
     const heading = el("p", {}, "Go back to an unfinished game:");
     return links.length > 0 && el("div.play-saved", {}, heading, el("ul", {}, links));

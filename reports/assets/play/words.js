@@ -78,7 +78,7 @@ Hotdice.words = (() => {
     return [shares ? headline : "It is a tie.", `${and(each)}.`];
   }
 
-  function scoring({ name, combos, values, ...game }) {
+  function scoring({ name, combos, values, exceptions, ...game }) {
     const row = (heading, ...cells) => el("tr", {}, el("td", {}, heading), el("td", {}, cells));
     const rows =
       combos?.map(({ pattern, example, points, remark }) =>
@@ -88,14 +88,14 @@ Hotdice.words = (() => {
       "table.play-scoring",
       {},
       el("caption", {}, `What scores in ${name}`),
-      el("tbody", {}, rows),
+      el("tbody", {}, rows, exceptions.map((each) => el("tr", {}, el("td", { colspan: 2 }, each)))),
     );
   }
 
-  const rules = (game) =>
+  const rules = (game, open = false) =>
     el(
       "details.play-rules",
-      {},
+      { open },
       el("summary", {}, `The rules of ${game.name}`),
       el("ul", {}, game.rules.map((rule) => el("li", {}, rule))),
     );

@@ -112,7 +112,7 @@ def _press_your_luck(rules: PressRules) -> Iterator[str]:
         yield "Once every die is set aside, you may roll them all again and keep adding points."
     yield from limits_on_banking(rules)
     yield f"{_busting(rules, [*combos.values()], whole)} your turn ends and you lose its points."
-    yield from _events(rules, "a roll")
+    yield from exceptions(rules)
     events = [f"“{_titled(name)}”" for name, e in rules.events.items() if _can_match(e, rules)]
     if events:
         order = " Only the first that fits applies." * (len(events) > 1)
@@ -141,7 +141,13 @@ def _titled(name: str) -> str:
     return f"{label[0].upper()}{label[1:]}"
 
 
-def _events(rules: DiceRules, place: str) -> Iterator[str]:
+def exceptions(rules: DiceRules) -> Iterator[str]:
+    """The rules that overrule a table of what the dice score."""
+    if isinstance(rules, KeepRules) and (needed := Counter(rules.qualifiers)):
+        dice = listed(_of_face(count, face, rules) for face, count in needed.items())
+        those = "That die counts" if needed.total() == 1 else "Those dice count"
+        yield f"You must keep {dice}, or you score 0. {those} nothing, but all the others count."
+    place = "a roll" if isinstance(rules, PressRules) else "your final hand"
     effects = {
         "bust": "you bust",
         "wipe": "you bust, and lose any score that you have above zero",
@@ -220,13 +226,9 @@ def _keep_and_reroll(rules: KeepRules) -> Iterator[str]:
         for face, value in sorted(rules.values.items())
         if value != face
     ]
-    exceptions = f", except that {listed(special)}" if special else ""
-    yield f"Your score is the sum of the numbers that you kept{exceptions}."
-    if needed := Counter(rules.qualifiers):
-        dice = listed(_of_face(count, face, rules) for face, count in needed.items())
-        those = "That die counts" if needed.total() == 1 else "Those dice count"
-        yield f"You must keep {dice}, or you score 0. {those} nothing, but all the others count."
-    yield from _events(rules, "your final hand")
+    but = f", except that {listed(special)}" if special else ""
+    yield f"Your score is the sum of the numbers that you kept{but}."
+    yield from exceptions(rules)
 
 
 def _a(face: int, rules: DiceRules) -> str:

@@ -9,7 +9,7 @@ from hotdice.model.turn import TurnGraph, owners
 from hotdice.records.benchmarks import benchmarks_of
 from hotdice.rules import KeepRules, PressRules, rules_in_words
 from hotdice.rules.format import DiceRules
-from hotdice.rules.words import score_lines
+from hotdice.rules.words import exceptions, score_lines
 from hotdice.solver.transitions import Table
 from hotdice.web import pot, race
 from hotdice.web.scripts import letters, write_script, write_shards
@@ -45,6 +45,7 @@ def export_game(engine: Engine, solved: Sequence[int], folder: Path) -> None:
     if isinstance(rules, KeepRules):
         summary["values"] = rules.die
     if isinstance(rules, DiceRules):
+        summary["exceptions"] = list(exceptions(rules))
         summary["chances"] = [weight / sum(rules.face_weights) for weight in rules.face_weights]
     else:
         shards["draws"] = write_shards(folder, "draws", _draws(turn))

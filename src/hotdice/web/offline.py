@@ -9,6 +9,7 @@ from hotdice.web.scripts import as_json
 
 PAGES = ("advisor.html", "practice.html", "lab.html", "play/lab.js")
 SMALL_BYTES = 3_000_000  # So much of the first games is saved unasked, and the others when opened.
+_LARGE_TABLES = re.compile(r"/payoffs-[45]-")  # for four or five, which dwarf the rest of a game
 _LINKED = re.compile(r'(?:src|href)="(?:\./)?((?:site_libs|assets|play)/[^"]+\.(?:js|css|svg))"')
 
 
@@ -28,8 +29,9 @@ def write_worker(site: Path, slugs: list[str]) -> None:
     for file in [*pages, *(file for files in games.values() for file in files)]:
         digest.update((site / file).read_bytes())
     for files in games.values():
-        if (size := sum((site / file).stat().st_size for file in files)) <= room:
-            pages, room = pages + files, room - size
+        usual = [file for file in files if not _LARGE_TABLES.search(file)]
+        if (size := sum((site / file).stat().st_size for file in usual)) <= room:
+            pages, room = pages + usual, room - size
     listed = {"version": digest.hexdigest()[:16], "pages": pages, "games": games}
     worker = (HOME / "reports" / "offline.js").read_text(encoding="utf-8")
     (site / "offline.js").write_text(f"const SITE = {as_json(listed)};\n{worker}", encoding="utf-8")

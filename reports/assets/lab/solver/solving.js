@@ -32,6 +32,7 @@ Hotdice.lab.solving = (rules) => {
     rollsByState: !race,
     rules: sentences,
     ending: sentences.at(race ? -1 : -2),
+    exceptions: [...lab.sentences.exceptions(rules)],
     combos: race && lab.sentences.scoreLines(rules),
     values: race ? undefined : range(rules.sides, 1).map((face) => rules.values[face] ?? face),
     chances,
