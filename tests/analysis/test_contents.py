@@ -47,6 +47,8 @@ def test_many_games_that_the_study_does_not_order_are_folded_away():
 def test_strategies_go_by_their_titles(written):
     keen, usual = (Roster().entry("press-your-luck", name) for name in ("chase:pace=3", "chase"))
     assert keen.title([keen]) == usual.title([keen, usual]) == "Bank at 20, later when behind"
+    bold = Roster().entry("press-your-luck", "chase:base=30")
+    assert bold.title([keen, bold]) == "Bank at 30, later when behind (pace 8)"
     tables = written(entries=[{"title": keen.title([keen, usual])}])
     assert contents.title(tables, "s") == "Bank at 20, later when behind (pace 3)"
     others = contents.titled(tables, pl.DataFrame({"strategy": ["optimal-win", "mine"]}))

@@ -60,7 +60,7 @@ class Entry:
         for key, value in self.values.items():
             if f"{{{key}}}" in title:
                 title = title.replace(f"{{{key}}}", parameters.spelled(value))
-            elif any(each[key] != value for each in settings):
+            elif self.given and any(each[key] != value for each in settings):
                 others.append(f"{key} {parameters.spelled(value)}")
         return f"{title} ({', '.join(others)})" if others else title
 

@@ -147,10 +147,9 @@ Hotdice.lab.compile = (() => {
         ]);
         return { keep, points, key, next: 0, mayStop: Number(!left) };
       });
-      const named = (faces) => listed([...faces].map(spell));
+      const special = listed([...(needs || letters(rules.qualifiers))].map(spell));
       const label = [
-        rules.qualifiers.length &&
-        (needs.length ? `${named(needs)} still needed` : `${named(rules.qualifiers)} kept`),
+        special && `${special} ${needs ? "still needed" : "kept"}`,
         rules.events.length && dice < rules.dice &&
         (like === null ? "no instant win" : `kept as ${spell(like)}`),
       ].filter(Boolean).join(", ");
