@@ -159,7 +159,7 @@ def test_a_game_that_is_not_solved_is_scored_by_its_rules_and_advised_for_points
 
 def test_an_offer_and_the_end_of_the_round(phone):
     page = phone(f"advisor.html#mode=score&game=rider&{NAMES}&log=66-66b")
-    press(page, "Take over, roll")
+    press(page, "Take over")
     tap_in(page, 3, 4)
     take(page, [3, 4], "bank")
     expect(page.locator(".play-hand")).to_contain_text("Bob wins.Ann has 12 and Bob has 19.")
@@ -306,10 +306,10 @@ def test_after_one_visit_both_pages_work_with_no_connection(open_page, site):
     expect(page.locator(".play-verdict")).to_contain_text("Chance to win")
 
 
-def test_a_game_that_does_not_load_leaves_a_way_to_another(phone):
-    page = phone("advisor.html")
-    page.route("**/game-5/game.js", lambda route: route.fulfill(body=""))
-    page.get_by_label("Game", exact=True).select_option("ten-thousand")
+def test_a_game_that_does_not_load_leaves_a_way_to_another(open_page, site, tmp_path):
+    copy = shutil.copytree(site, tmp_path / "site")
+    (copy / "play/game-5/game.js").write_text("")
+    page = open_page(f"{copy.as_uri()}/advisor.html#game=ten-thousand")
     page.get_by_role("link", name="Choose another game").click()
     expect(page.get_by_label("Game", exact=True)).to_have_value("short")
 

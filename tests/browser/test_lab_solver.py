@@ -1,6 +1,7 @@
 """The lab's compiler and solver, held equal to hotdice's own."""
 
 import json
+import os
 from collections import Counter, defaultdict
 from math import inf
 from typing import Literal, get_args, get_origin
@@ -27,6 +28,7 @@ pytestmark = pytest.mark.xdist_group("lab")
 
 BUILT_IN = {path.stem: path for path in sorted(HOME.glob("data/games/*.yaml"))}
 SEEDS, QUICK_SEEDS = 300, 6
+THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
 QUICK_STEPS = 3e8  # by the lab's estimate: a second or two
 POINTS, CHANCE = 1e-9, 1e-8  # The lab's iteration stops at changes of 1e-10.
 TOO_LARGE = {"zilch", "facebook-farkle", "ten-thousand"}  # to solve to win in a browser
@@ -165,8 +167,11 @@ def test_built_in_turns_are_the_same(solve, name, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(BUILT_IN.keys() - TOO_LARGE))
-def test_built_in_games_are_won_the_same(solve, name):
-    assert_same_win(solve(as_json(BUILT_IN[name]), to_win=True), BUILT_IN[name])
+def test_built_in_games_are_won_the_same(solve, name, tmp_path):
+    rules = as_json(BUILT_IN[name])
+    if name.startswith("greed-") and rules["target"] and not THOROUGH:
+        rules["target"] = 40  # To 100, Greed's variants take six minutes between them.
+    assert_same_win(solve(rules, to_win=True), written(rules, tmp_path))
 
 
 @pytest.mark.parametrize("seed", seeds(SEEDS, QUICK_SEEDS))
