@@ -111,7 +111,7 @@ Hotdice.companion = (page) => {
         "div.play-card",
         {},
         controls.scores(players, match.scores, !shares && match.mover),
-        controls.story(game, recent),
+        controls.story(recent),
         el("div.play-hand", {}, hand(match, roll, players)),
         el("div.play-verdict", { "aria-live": "polite" }, advice),
         el(
@@ -154,7 +154,7 @@ Hotdice.companion = (page) => {
         : change({ roll: log.ofRoll(faces) }, { focus: key && `[data-key=${key}]` });
     return [
       el("p", {}, el("strong", {}, players[match.mover]), ". ", game.family.goal(game, position)),
-      controls.standing(game, position),
+      controls.standing(game, pending?.position ?? position),
       pending
         ? controls.picker(game, pending, state.picked, {
           pick: (picked) => change({ picked }),

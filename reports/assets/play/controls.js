@@ -121,14 +121,10 @@ Hotdice.controls = (() => {
     );
   }
 
-  /** Its height is fixed, so that the buttons below stay in place, and less if they are a list. */
-  function story(game, ...children) {
+  /** It has a fixed height, so that the buttons below it stay in place. */
+  function story(...children) {
     const log = { role: "log", tabindex: 0, "aria-label": "What has happened" };
-    return el(
-      game.chances ? "div.play-story" : "div.play-story.play-short",
-      log,
-      el("div", {}, children),
-    );
+    return el("div.play-story", log, el("div", {}, children));
   }
 
   return { scores, pad, picker, standing, story };

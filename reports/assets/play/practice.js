@@ -107,7 +107,7 @@
     const over = match.shares && !watching;
     const card = state.retry ? retried() : [
       controls.scores(Duel.NAMES, over ? match.scores : now.scores, !over && now.mover),
-      controls.story(game, story(now)),
+      controls.story(story(now)),
       el("div.play-hand", {}, watching ? skipper() : hand()),
     ];
     const scoring = words.scoring(game); // A game in Python has only its rules to say what scores.
@@ -160,7 +160,7 @@
     }
     return [
       goal,
-      controls.standing(game, position),
+      controls.standing(game, pending.position),
       picker(pending, (play) => step(log.ofPlay(pending, play))),
       state.hints === "on" &&
       el("div.play-tip", {}, words.advice(game, pending.position, pending, "Hint")),
