@@ -1,4 +1,4 @@
-title: Todd Neller, optimal play of Zombie Dice with yellow dice
+title: Neller, optimal play of Zombie Dice with yellow dice
 url: https://github.com/minhvdq/ZD_ProfNeller
 
 claims:

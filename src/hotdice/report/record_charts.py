@@ -40,7 +40,8 @@ def _against(x: str, y: str, series: Mapping[str, str], angle: int = 0) -> alt.L
         tooltip=[alt.Tooltip("series:N"), alt.Tooltip(f"{across.column}:O"), up.tooltip()],
     )
     seen = f"datum.column == {json.dumps(next(iter(series)))}"
-    sizes = {"domain": names, "range": [60, 150, 25][: len(names)]}  # So none hides another.
+    # So that none hides another.
+    sizes = {"type": "ordinal", "domain": names, "range": [60, 120, 40][: len(names)]}
     dots = base.mark_point(filled=True, opacity=1).encode(
         shape=alt.Shape(field="series", type="nominal", scale=shapes, legend=legend),
         size=alt.Size(field="series", type="nominal", scale=sizes, legend=legend),

@@ -93,12 +93,10 @@ def _cell(value: Any, style: str) -> Markup:
     escaped = text.as_html(value)
     if style == "strategy":  # A long label may break after its name and between parameters.
         return Markup("<code>" + re.sub("([:,/])", r"\1<wbr>", str(escaped)) + "</code>")
-    if style == "prose":  # So may a long fraction, after its bar.
-        return Markup(re.sub(r"(?<=\d{5})/(?=\d)", "/<wbr>", str(escaped)))
     if style == "evidence":
         return Markup(
             f'<a href="{escaped}">See it</a>' if re.fullmatch(ADDRESS, value) else escaped
         )
     if style == "verdict":
         return Markup(f'<span class="tag {escaped.split()[0]}">{escaped}</span>')
-    return escaped
+    return Markup(re.sub(r"(?<=\d{8})/(?=\d)", "/<wbr>", str(escaped)))  # for a long fraction
