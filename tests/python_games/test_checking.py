@@ -36,6 +36,11 @@ def test_a_sound_game_is_put_in_words_with_its_size(tmp_path):
     assert meaning[-1] == "States: 1. Rolls: 6. Moves: 5."
 
 
+def test_a_helper_may_have_a_name_near_to_score(tmp_path):
+    helper = "self.scores(roll), state=0)\n    def scores(self, roll): return roll[0]"
+    assert check(tmp_path, "roll[0], state=0)", helper)[0] == "game in Python"
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [

@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from collections import Counter
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -90,8 +89,8 @@ def read_python_game(path: Path, source: str) -> tuple[Document, list[Path]]:
 def _misspelt_method(turn: type, files: list[Path]) -> str | None:
     """An optional one, without which a different game would be played with no error."""
     code = b" ".join(file.read_bytes() for file in files if file.suffix == ".py")
-    words = Counter(re.findall(r"\w+", code.decode(errors="replace")))
-    unused = [name for name, value in vars(turn).items() if callable(value) and words[name] == 1]
+    used = set(re.findall(r"\.(\w+)", code.decode(errors="replace")))
+    unused = [name for name, value in vars(turn).items() if callable(value) and name not in used]
     for meant in "score", "describe":
         if not hasattr(turn, meant) and (near := get_close_matches(meant, unused, 1, 0.8)):
             return f"nothing calls the method `{near[0]}`. Did you mean `{meant}`?"
