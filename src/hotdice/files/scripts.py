@@ -57,8 +57,10 @@ def run_file(path: Path) -> ModuleType:
     importlib.invalidate_caches()
     linecache.cache.pop(str(path), None)
     try:
+        if b"\0" in (source := path.read_bytes()):  # Before 3.11.4, Python gives a ValueError.
+            raise SyntaxError("it holds null bytes, as UTF-16 does")
         with module.__neighbours__:
-            exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise HotdiceError(_failure(path, error)) from None
     return module
