@@ -27,8 +27,11 @@ def as_html(value: object) -> Markup:
     """The same inside a raw HTML block, which must stay on one line."""
     if isinstance(value, Markup):
         return value
-    escaped = html.escape(" ".join(str(value).split()))
-    return Markup(re.sub("[{`$]", lambda sign: f"&#{ord(sign[0])};", escaped))
+    return _inert(" ".join(str(value).split()))
+
+
+def _inert(text: str) -> Markup:
+    return Markup(re.sub("[{`$\n]", lambda sign: f"&#{ord(sign[0])};", html.escape(text)))
 
 
 def raw_block(markup: str) -> Markup:
@@ -109,17 +112,13 @@ def code(value: object) -> Markup:
 
 def command(line: str) -> Markup:
     """A command that wraps between its words, and not at the dashes of a flag."""
-    words = " ".join(f"<code>{html.escape(word)}</code>" for word in line.split(" "))
-    return raw_block(f'<p class="command">{_inert(words)}</p>')
-
-
-def _inert(markup: str) -> str:
-    return re.sub("[{`$\n]", lambda sign: f"&#{ord(sign[0])};", markup)
+    words = " ".join(f"<code>{_inert(word)}</code>" for word in line.split(" "))
+    return raw_block(f'<p class="command">{words}</p>')
 
 
 def listing(source: str) -> Markup:
     """Lines of code that stay text."""
-    lines = html.escape("\n".join(source.strip().splitlines()))
+    lines = "\n".join(source.strip().splitlines())
     return raw_block(f'<pre class="listing" tabindex="0"><code>{_inert(lines)}</code></pre>')
 
 
