@@ -147,7 +147,7 @@ def test_a_rule_has_numbers_only_for_dice_that_a_keep_can_leave(game, changes, t
 def test_a_limit_that_changes_nothing_is_not_counted():
     rules = [rung.rule for rung in ladder(engine_for("two-dice-pig"), to_win=True)]
     assert rules[-1].parameters["behind"] == rules[-1].parameters["points"]
-    assert rules[-1].numbers == 4
+    assert [rule.numbers for rule in rules] == [1, 2, 4, 4]
     assert "behind" not in rules[-1].uses
 
 
