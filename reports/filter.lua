@@ -7,6 +7,18 @@ local function read(path)
   return contents
 end
 
+local function page_name()
+  return (pandoc.path.split_extension(pandoc.path.filename(quarto.doc.input_file)))
+end
+
+-- The page is rendered again if this file changes, or appears. See report/rendering.py.
+local function read_outside(path)
+  local list = assert(io.open(page_name() .. ".filter-read", "a"))
+  list:write(path, "\n")
+  list:close()
+  return read(path)
+end
+
 local function path_of(address)
   if address:match("^%a[%w+.-]*:") or address:match("^//") then return nil end
   local path = address:gsub("[?#].*", ""):gsub("^/", ""):gsub("%%(%x%x)", function(code)
@@ -20,11 +32,11 @@ local function brought_in(path)
   local rest = path:match("^%.%./(.*)")
   if not rest or rest:match("^%.%./") then return nil end
   local study = pandoc.path.directory(os.getenv("HOTDICE_PAGES"))
-  local contents = read(os.getenv("HOTDICE_WORKING") .. "/" .. rest) or read(study .. "/" .. rest)
+  local working = os.getenv("HOTDICE_WORKING")
+  local contents = read_outside(working .. "/" .. rest) or read_outside(study .. "/" .. rest)
   if not contents then return nil end
-  local page = pandoc.path.split_extension(pandoc.path.filename(quarto.doc.input_file))
   local name = pandoc.path.filename(rest):gsub("[^%w.-]", "-")
-  local copy = ("files/%s.made-%s-%s"):format(page, pandoc.utils.sha1(rest):sub(1, 6), name)
+  local copy = ("files/%s.made-%s-%s"):format(page_name(), pandoc.utils.sha1(rest):sub(1, 6), name)
   pandoc.system.make_directory("files", true)
   local file = assert(io.open(copy, "wb"))
   file:write(contents)

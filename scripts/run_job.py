@@ -6,6 +6,7 @@ import signal
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
+from pkgutil import resolve_name
 
 from hotdice.jobs import forking
 from hotdice.workflow.startup import collect_seldom
@@ -13,13 +14,18 @@ from hotdice.workflow.startup import collect_seldom
 
 def prepare() -> None:
     import hotdice.jobs.runner  # noqa: F401
+    from hotdice.study.kinds import KINDS
 
+    for kind in KINDS.values():
+        resolve_name(kind.function)
     gc.freeze()  # or the collector would copy every page of memory in each fork
 
 
 def main() -> None:
     from hotdice.files.writing import remove_partials
     from hotdice.jobs.runner import run_job
+    from hotdice.jobs.task import Task
+    from hotdice.store.layout import Layout
     from hotdice.study.job import Job
     from hotdice.workflow.failure import exiting
     from hotdice.workflow.soundness import result_key
@@ -29,6 +35,8 @@ def main() -> None:
     for name in ("solved", "outputs"):
         parser.add_argument(f"--{name}", type=Path, nargs="*", default=[])
     parser.add_argument("--study", type=Path, required=True)
+    parser.add_argument("--log", type=Path, required=True, help="named after the job")
+    parser.add_argument("--mode", default="default")
     parser.add_argument("--code", required=True, help="a hash of hotdice's code")
     parser.add_argument("--cores", type=int, default=1)
     given, told = parser.parse_args(), sys.stdin.read().strip()
@@ -36,7 +44,9 @@ def main() -> None:
     with exiting():
         for path in given.outputs:
             remove_partials(path)
-        run_job(job, given.study, given.solved, given.outputs, key, given.cores)
+        task = Task(job, given.study, given.cores, full=given.mode == "full")
+        reads = Layout(given.log.parents[1]).reads(given.log.stem)
+        run_job(task, given.solved, given.outputs, reads, key)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ from hotdice.cli.checking import check_file
 from hotdice.errors import HotdiceError
 from hotdice.jobs import win
 from hotdice.jobs.task import Task
-from hotdice.strategies.roster import Roster
 from hotdice.study.folder import Study
 from hotdice.study.plan import Plan
 from tests.support import engine_for
@@ -39,7 +38,7 @@ def test_there_is_no_play_to_win_a_game_that_cannot_end(endless, players):
 def test_check_and_a_study_say_why_it_is_not_solved(endless):
     assert "this game cannot end" in check_file(str(endless), None)[1][-1]
     jobs = {job.rule: job for job in Plan(Study(endless.parents[1])).jobs.values()}
-    (unsolved,) = win.run(Task(jobs["win"], Roster()))["unsolved"]
+    (unsolved,) = win.run(Task(jobs["win"]))["unsolved"]
     assert "this game cannot end" in unsolved["reason"]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
-from hotdice.errors import EndlessError, HotdiceError, InexactError
+from hotdice.errors import EndlessError, HotdiceError, InexactError, blamed_on
 from hotdice.evaluator import finite_turn, turn
 from hotdice.evaluator import pot as pot_evaluator
 from hotdice.evaluator import race as race_evaluator
@@ -51,8 +51,7 @@ class Engine:
             source = game.source
             if isinstance(game.rules, PythonRules) and not source.endswith(".py"):
                 source = game.rules.code.path.name
-            joint = ", " if str(error).startswith("line ") else ": "
-            raise HotdiceError(f"{source}{joint}{error}") from None
+            raise blamed_on(source, error) from None
         self.model = self.table.model
 
     @cached_property

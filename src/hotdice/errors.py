@@ -29,6 +29,12 @@ class EndlessError(HotdiceError):
     """Nobody can win the game, so there is no play to win it."""
 
 
+def blamed_on(source: str, error: HotdiceError) -> HotdiceError:
+    """The same problem, with the name of the file that has it."""
+    joint = ", " if str(error).startswith("line ") else ": "
+    return HotdiceError(f"{source}{joint}{error}")
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that points from a mistyped word to the nearest known one, or lists them."""
     choices = sorted(known)

@@ -12,9 +12,8 @@ from hotdice.paths import BUILT_IN_STUDY
 from hotdice.research.heuristics import press
 from hotdice.research.heuristics.ladder import ladder
 from hotdice.strategies.parameters import label
-from hotdice.strategies.roster import Roster
 from hotdice.study.folder import Study
-from hotdice.study.plan import PLAYED, Plan
+from hotdice.study.plan import Plan
 from hotdice.surveys.press_turn import mean_turn
 from tests.support import engine_for, seated
 from tests.workflow.harness import TINY
@@ -34,15 +33,11 @@ def jobs(tmp_path_factory):
     return Plan(Study(study)).jobs
 
 
-def task(job):
-    return Task(job, Roster())
-
-
 def replayed(job, moves=None, **rules):
     settings = (
         {"examples": [{"source": "s", "players": 2, "moves": moves}]} if moves else job.settings
     )
-    return example.run(replace(job, rules=job.rules | rules, settings=settings))["examples"]
+    return example.run(Task(replace(job, rules=job.rules | rules, settings=settings)))["examples"]
 
 
 def test_the_greed_articles_game_is_legal_and_ends_49_to_71(jobs):
@@ -115,7 +110,6 @@ def test_rules_of_thumb_for_points_are_costed_exactly(game):
     assert rungs[0].rule.numbers == 1
     assert [rung.cost for rung in rungs] == sorted((rung.cost for rung in rungs), reverse=True)
     for rung in rungs:
-        assert rung.rule.name in PLAYED["thumb"].split()
         mean = evaluate(game, rung.policy.label).mean
         assert rung.cost == pytest.approx(abs(solve(game).mean - mean), abs=1e-9)
 
@@ -152,7 +146,7 @@ def test_a_limit_that_changes_nothing_is_not_counted():
 
 
 def test_a_profile_measures_whole_games(jobs):
-    found = profile.run(task(jobs["profile.pig"]))
+    found = profile.run(Task(jobs["profile.pig"]))
     measures = {row["measure"]: row for row in found["profiles"]}
     first = measures["first seat"]
     assert first["mean"] == pytest.approx(solve("pig", 2).win[0], abs=6 * first["stderr"])
@@ -167,7 +161,7 @@ def test_a_profile_counts_the_unfinished_games_and_gives_them_no_comeback(jobs):
     slow = replace(
         job, rules=job.rules | {"target": 10, "min_bank": 150}, settings=job.settings | {"n": 100}
     )
-    measures = {row["measure"]: row for row in profile.run(task(slow))["profiles"]}
+    measures = {row["measure"]: row for row in profile.run(Task(slow))["profiles"]}
     stopped = measures["turns"]["unfinished"]
     assert 0 < stopped < 30  # About one turn in 900 banks, so 12% of games pass 2,000 turns.
     assert measures["comeback"]["n"] == 100 - stopped
@@ -178,5 +172,5 @@ def test_progress_counts_all_of_a_jobs_settings(monkeypatch):
     job = Plan(Study(TINY)).jobs["simulate.grid.dash.steady.1"]
     seen = []
     monkeypatch.setattr(Task, "progress", lambda _, done: seen.append(done))
-    simulate.run(Task(job, Study(TINY).roster))
+    simulate.run(Task(job, TINY))
     assert seen == pytest.approx([block / 16 for block in range(1, 17)])  # four settings of four

@@ -20,12 +20,15 @@ class Study:
 
     def build(self):
         """Returns the pages that Quarto rendered anew."""
-        before = set(self.folder.glob("results/quick/work/pages/*.rendered.*"))
+        before = self._rendered()
         with chdir(self.folder), redirect_stderr(StringIO()) as said:
             build_site(Path(), LAYOUT, {}, cores=2)
         self.warnings = said.getvalue().splitlines()
-        after = set(self.folder.glob("results/quick/work/pages/*.rendered.*"))
-        return {path.name.partition(".")[0] for path in after - before}
+        return {name.partition(".")[0] for name, _ in self._rendered() - before}
+
+    def _rendered(self):
+        folders = self.folder.glob("results/quick/work/pages/*.rendered.*")
+        return {(folder.name, folder.stat().st_mtime_ns) for folder in folders}
 
     def edit(self, file, old, new):
         text = (self.folder / file).read_text()

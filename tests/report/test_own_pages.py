@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hotdice.files.names import slug
-from hotdice.report.contents import list_pages, site_files
+from hotdice.report.contents import Coverage, list_pages, site_files
 
 pytestmark = pytest.mark.xdist_group("report")
 
@@ -16,9 +16,7 @@ CLASS = slug("Our class")
 
 def test_the_site_has_the_listed_pages_and_no_advisor(built):
     made = {path.name for suffix in ("html", "pdf") for path in built.site.glob(f"*.{suffix}")}
-    assert made == set(
-        site_files(list_pages(built.folder, {}, [], [], claims=False, advisor=False, recorded=[]))
-    )
+    assert made == set(site_files(list_pages(built.folder, Coverage())))
     assert {f"{CLASS}.html", f"{CLASS}.pdf"} <= made
     assert not [path for path in built.site.glob("*.html") if "advisor.html" in path.read_text()]
 

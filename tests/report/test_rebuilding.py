@@ -12,7 +12,7 @@ import pytest
 
 from hotdice.errors import HotdiceError
 from hotdice.files.names import slug
-from hotdice.report.contents import list_pages, site_files
+from hotdice.report.contents import Coverage, list_pages, site_files
 from hotdice.report.inputs import Inputs
 from hotdice.report.outline import read_outline
 from hotdice.report.publishing import replacing_site
@@ -45,21 +45,21 @@ def test_an_edit_renders_one_page_and_the_search_keeps_the_rest(study):
     assert not [text for text in found if "Plain words" in text]
 
 
-def test_a_file_that_a_page_names_is_an_input(study):
+def test_a_file_that_a_page_reads_is_an_input(study):
     study.edit("data/class.csv", "Bob,12\n", "Bob,12\nCyd,13\n")
+    study.edit("data/motto.txt", "Roll on", "Bank now")
     study.edit("results/mine.svg", "<svg", "<!-- new --><svg")
-    assert study.build() == {"cells", CLASS}
+    assert study.build() == {"cells", CLASS, "motto"}
     assert "There are 3 pupils" in (study.site / f"{CLASS}.html").read_text()
     assert "Cyd" in (study.site / "cells.html").read_text()
+    assert "Bank now" in (study.site / "motto.html").read_text()
     assert ["<!-- new -->" in path.read_text() for path in study.site.glob("files/*")] == [True] * 2
 
 
 @pytest.mark.parametrize(
     ("file", "text", "changed"),
     [
-        ("helper.py", "LIMIT = 9", {"cells"}),
-        ("strategies/mine.py", "LIMIT = 9", {"cells"}),
-        ("pages/_part.qmd", "Words.", {"cells", "prose", CLASS}),
+        ("pages/_part.qmd", "Words.", {"cells", "prose", "motto", CLASS}),
         (
             "pages/prose.qmd",
             "---\ntitle: New\n---\n",
@@ -153,7 +153,7 @@ def test_a_syntax_error_needs_no_build(tmp_path, text, problem):
     (tmp_path / "pages").mkdir()
     (tmp_path / "pages/mine.qmd").write_text(text)
     with pytest.raises(HotdiceError, match=f"mine.qmd, {problem}"):
-        site_files(list_pages(tmp_path, {}, [], [], claims=False, advisor=False, recorded=[]))
+        site_files(list_pages(tmp_path, Coverage()))
 
 
 def test_listing_the_pages_imports_nothing_slow():

@@ -63,13 +63,10 @@ def test_a_study_may_replace_a_built_in_name(roster):
     assert found.description == "Très simple."
 
 
-def test_the_sources_are_all_but_the_strategies_that_it_does_not_name(roster, tmp_path):
-    (tmp_path / "lib").mkdir()
-    (tmp_path / "lib/limits.csv").touch()
-    friend, other = (MINE.replace("def mine", f"def {name}") for name in ("friend", "other"))
-    found = roster(mine=MINE, _shared="import friend", friend=friend, other=other)
-    names = {path.name for path in found.sources(found.find(PRESS, "mine"))}
-    assert names == {"mine.py", "_shared.py", "friend.py", "limits.csv"}
+def test_a_roster_of_some_files_runs_no_others(roster, tmp_path):
+    roster(mine=MINE, other="raise SystemExit")
+    found = Roster([tmp_path], only=[tmp_path / "mine.py"])
+    assert found.file_of(found.find(PRESS, "mine")) == tmp_path / "mine.py"
 
 
 def test_parameters_take_their_defaults_types_and_have_one_label(roster):

@@ -98,11 +98,11 @@ def rules_run(study, game):
 @pytest.mark.parametrize(
     ("extras", "expected"),
     [
-        ("all", {"win", "thumb", "profile", "export"}),
+        ("all", {"win", "describe", "describe_win", "thumb", "profile", "export"}),
         ("none", set()),
         ("[]", set()),
         ("Advisor", {"win", "export"}),
-        ("[pages, best-responses]", {"win", "profile"}),
+        ("[pages, best-responses]", {"win", "describe", "describe_win", "profile"}),
     ],
 )
 def test_an_experiment_can_leave_out_extras(study, extras, expected):

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 
@@ -10,11 +11,12 @@ import pytest
 
 from hotdice.paths import HOME
 from hotdice.rules import load_game
-from hotdice.store.layout import layout_for
+from hotdice.store.schema import tables
 from hotdice.study.folder import Study
 from hotdice.study.job import Job
+from hotdice.study.kinds import KINDS
 from hotdice.study.plan import Plan
-from hotdice.workflow.dependencies import JOB_CODE, StudyFiles
+from hotdice.workflow.dependencies import JOB_CODE
 from tests.workflow.harness import TINY, copy_study, edit
 
 
@@ -40,7 +42,6 @@ MOODY = {"simulate.league.dash.league_all.1"}
     ("file", "old", "new", "expected"),
     [
         ("strategies/steady.py", ">= rolls", "> rolls", {"catalog", *STEADY}),
-        ("strategies/_limit.py", "0", "1", STEADY | MOODY),
         ("strategies/moody.py", "% 2", "% 3", {"catalog", *MOODY}),
         ("experiments/grid.yaml", "seed: 1", "seed: 2", {"catalog", "simulate.grid.dash.steady.1"}),
         ("experiments/grid.yaml", "A grid", "The grid", {"catalog"}),
@@ -53,16 +54,6 @@ def test_an_edit_reruns_just_what_depends_on_it(study, file, old, new, expected)
     before = told(study)
     edit(study / file, old, new)
     assert names(told(study) - before) == expected
-
-
-@pytest.mark.parametrize("file", ["strategies/lib/limits.py", "data/limits.csv"])
-def test_editing_a_helper_package_or_a_strategys_data_reruns_it(study, file):
-    edit(study / "strategies/steady.py", "from hotdice", 'DATA = "data/limits.csv"\nfrom hotdice')
-    (study / file).parent.mkdir()
-    (study / file).write_text("LIMIT = 3")
-    before = told(study)
-    edit(study / file, "3", "9")
-    assert names(told(study) - before) >= STEADY
 
 
 @pytest.mark.parametrize("file", ["dash.yaml", "pig.yaml"])
@@ -114,11 +105,6 @@ def test_planning_loads_no_engine():
     assert not {"numba", "polars", "altair", "duckdb"} & set(loaded)
 
 
-@pytest.mark.parametrize("cell", ["", "```{python}\nimport mine\n```\n"])
-def test_the_site_depends_on_the_modules_that_a_cell_could_import(study, cell):
-    (study / "mine.py").write_text("FILE = 'class.csv'")
-    (study / "class.csv").touch()
-    (study / "pages/cell.qmd").write_text(cell)
-    with chdir(study):
-        written = StudyFiles(Path("pages"), layout_for(False), lambda _: False).written()
-    assert ({"mine.py", "class.csv"} <= set(written)) == bool(cell)
+def test_each_table_is_written_by_one_kind_of_job_or_else_derived():
+    written = Counter(table for kind in KINDS.values() for table in kind.tables.split())
+    assert written == Counter(tables().keys() - {"fits", "claims", "checks", "provenance"})

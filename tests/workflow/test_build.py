@@ -10,6 +10,7 @@ from tests.workflow.harness import (
     BUILD,
     SNAKEMAKE,
     SUMMARIES,
+    UNTIL_LOADED,
     cli,
     edit,
     last_words,
@@ -85,6 +86,20 @@ def test_adding_a_strategy_and_removing_an_experiment(study):
     assert not (results / "site/experiment-league.html").exists()
     assert not [p for p in results.glob("site/*.html") if "experiment-league" in p.read_text()]
     assert "bold" in (results / "site/experiment-grid.html").read_text()
+
+
+def test_a_helper_and_the_data_that_it_reads_rerun_just_the_jobs_that_read_them(study):
+    data = study.parent / "margin.txt"
+    data.write_text("0")
+    reading = "from pathlib import Path\nMARGIN = int(Path('..', 'margin' + '.txt').read_text())"
+    (study / "strategies/_limit.py").write_text(reading)
+    played = {"evaluate grid dash steady", "simulate grid dash steady 1", SUMMARIES[0]}
+    before = tables(study)
+    assert set(steps(succeed([*BUILD, *UNTIL_LOADED], study))) == played
+    assert tables(study) == before
+    data.write_text("3")
+    assert set(steps(succeed([*BUILD, *UNTIL_LOADED], study))) == played
+    assert tables(study)["turns"] != before["turns"]
 
 
 def test_a_failing_strategy_has_the_last_word(study):

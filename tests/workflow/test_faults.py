@@ -12,6 +12,7 @@ import pytest
 from filelock import FileLock
 
 from hotdice.paths import cache_folder
+from hotdice.workflow.failure import GO_ON
 from tests.workflow.harness import (
     BUILD,
     SNAKEMAKE,
@@ -88,6 +89,19 @@ def test_an_interrupt_ends_in_one_message(study):
     stopped = run(BUILD, study, stand_in_quarto(study, "kill -INT 0; exit 1"))
     assert stopped.returncode == 1
     assert "interrupted" in last_words(stopped)
+    assert published(study) == before
+
+
+def test_so_does_one_while_the_database_runs_a_query(study):
+    before = published(study)
+    slow = "FROM solutions, (SELECT sum(hash(range) % 2) AS s FROM range(100_000_000_000))"
+    edit(study / "published/folklore.yaml", "FROM solutions", slow)
+    with start(BUILD, study) as build:
+        while not list(study.glob("results/.results.duckdb.*")):
+            time.sleep(0.01)
+        os.killpg(build.pid, signal.SIGINT)
+        _, *lines = build.stderr.read().splitlines()
+    assert lines == [f"error: the build was interrupted. {GO_ON}"]
     assert published(study) == before
 
 

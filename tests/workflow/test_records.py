@@ -1,11 +1,12 @@
 """A study's `records/` folder, through the workflow."""
 
+import shutil
+
 import pytest
 
 from hotdice.errors import HotdiceError
 from hotdice.jobs import grade
 from hotdice.jobs.task import Task
-from hotdice.strategies.roster import Roster
 from hotdice.study.folder import Study
 from hotdice.study.plan import Plan
 from tests.records.playing import ARTICLE
@@ -20,8 +21,8 @@ def add(study, name, text):
 @pytest.mark.xdist_group("tiny study")
 def test_records_get_a_page_with_names_only_if_the_study_asks(study):
     def files_with(name):
-        made = [*study.glob("results/site/**/*.*"), study / "results/results.duckdb"]
-        return {path.name for path in made if name.encode() in path.read_bytes()}
+        made = [*study.glob("results/**/*"), *study.glob(".snakemake/**/*")]
+        return {path.name for path in made if path.is_file() and name.encode() in path.read_bytes()}
 
     add(study, "dash/Xavier's table.csv", "player,points\nQuentin,3\nQuentin,Yolanda\nZed,0\n")
     assert steps(succeed(BUILD, study))[0] == "grade dash"
@@ -35,6 +36,12 @@ def test_records_get_a_page_with_names_only_if_the_study_asks(study):
         settings.write("show_names: true\n")
     succeed(BUILD, study)
     assert "records-dash.html" in files_with("Quentin")
+
+    shutil.copytree(study / "results", study / "quick").rename(study / "results/quick")
+    shutil.rmtree(study / "records")
+    succeed(BUILD, study)
+    assert not (files_with("Quentin") | files_with("Xavier") | files_with("Yolanda"))
+    assert not [*study.glob("results/**/grade.*"), *study.glob("results/**/records-*")]
 
 
 def test_records_bring_in_their_game_and_an_edit_changes_its_job_alone(tmp_path):
@@ -59,5 +66,5 @@ def test_two_files_of_one_name_are_both_graded(tmp_path):
     study = copy_study(TINY, tmp_path)
     add(study, "greed.csv", "player,points\nA,10\n")
     add(study, "greed/greed.csv", "player,points\nB,12\n")
-    found = grade.run(Task(Plan(Study(study)).jobs["grade.greed"], Roster()))
+    found = grade.run(Task(Plan(Study(study)).jobs["grade.greed"], study))
     assert [player["points"] for player in found["record_players"]] == [12, 10]

@@ -10,6 +10,7 @@ import pytest
 from hotdice import HotdiceError, open_results, simulate
 from hotdice.errors import BuildError
 from hotdice.jobs.runner import run_job
+from hotdice.jobs.task import Task
 from hotdice.study.folder import Study
 from hotdice.study.plan import Plan
 from tests.workflow.harness import HOTDICE, cli, edit, last_words
@@ -60,16 +61,24 @@ def test_the_command_line_repeats_a_stored_simulation(results, built):
 def test_two_cores_give_the_same_counts(built, tmp_path):
     name = "simulate.grid.dash.steady.1"
     again = tmp_path / "turn_counts/again.parquet"
-    run_job(Plan(Study(built)).jobs[name], built, [], [again], "key", cores=2)
+    task = Task(Plan(Study(built)).jobs[name], built, cores=2)
+    run_job(task, [], [again], tmp_path / "reads.json", "key")
     on_one_core = pl.read_parquet(built / f"results/tables/turn_counts/{name}.parquet")
     assert sorted(pl.read_parquet(again).rows()) == sorted(on_one_core.rows())
 
 
 def test_a_strategy_that_is_edited_during_a_build_is_not_stored_as_the_old_one(study):
     job = Plan(Study(study)).jobs["simulate.grid.dash.steady.1"]
-    edit(study / "strategies/_limit.py", "0", "1")
+    edit(study / "strategies/steady.py", ">= rolls", "> rolls")
     with pytest.raises(BuildError, match="a strategy was edited during the build"):
-        run_job(job, study, [], [], "key")
+        run_job(Task(job, study), [], [], study / "reads.json", "key")
+
+
+def test_a_job_may_return_only_the_tables_that_its_kind_declares(built, tmp_path, monkeypatch):
+    monkeypatch.setattr("hotdice.jobs.solve.run", lambda _: {"solutions": [], "odds": []})
+    task = Task(Plan(Study(built)).jobs["solve.dash"], built)
+    with pytest.raises(KeyError, match=r"solve returned \['odds'\]"):
+        run_job(task, [], [], tmp_path / "reads.json", "key")
 
 
 def test_frames_and_charts(results):

@@ -1,38 +1,41 @@
-# The rules' input functions.
+# The rules' input functions. `study/kinds.py` in the package lists the tables of each kind of job.
 #
 # A job's parameters hold all that it is told, so its YAML files are `ancient` inputs: a new title
 # or a comment reruns nothing. Snakemake does not see edits to imported code, so `code` is its hash.
 
-import json
 import re
 from functools import cache
 
 from snakemake.io import IOFile
 
-from hotdice.native.workers import available_cores
 from hotdice.errors import HotdiceError, suggestion
+from hotdice.files.folders import files_under
 from hotdice.files.hashing import source_hash
-from hotdice.files.names import slug
+from hotdice.files.reads import Reads
+from hotdice.native.workers import available_cores
 from hotdice.paths import HOME, RULES
-from hotdice.workflow.dependencies import DATABASE_CODE, JOB_CODE, SITE_CODE, StudyFiles
-from hotdice.workflow.soundness import database_is_sound, result_key, unsound_jobs
+from hotdice.store.layout import LOADING, RENDERING
+from hotdice.study.kinds import KINDS
+from hotdice.workflow.dependencies import DATABASE_CODE, SITE_CODE, outputs_wanted_by
 
-_CODE = source_hash(JOB_CODE)
-_ADVISOR = {g.id: str(_layout.archive(slug(g.id))) for g in _plan.with_extra("advisor")}
+_CODE = _run.code
+_layout = _run.summaries
 _MANY_THREADS = 8  # Snakemake lowers this to the cores that it has.
 
 # `script:` and `run:` fail when the environment's path has a space in it, so rules use the shell.
 _SCRIPTS = str(HOME / "scripts")
 _STUDY, _RESULTS = f"--study={_study.folder}", f"--results={_layout.root}"
+# The mode is no parameter of a job, so that every build can use what a full one has solved.
+_MODE = f"--mode={_mode}"
 _RUN_JOB = (
-    "exec <<< {params.job:q} > {log:q}; {PYTHON:q} -P {_SCRIPTS:q}/run_job.py {_STUDY:q}"
-    " --code {params.code} --cores {threads} --outputs {output:q}"
+    "exec <<< {params.job:q} > {log:q}; {PYTHON:q} -P {_SCRIPTS:q}/run_job.py {_STUDY:q} {_MODE}"
+    " --code {params.code} --cores {threads} --log {log:q} --outputs {output:q}"
 )
+_RUN_ON_SOLVED = _RUN_JOB + " --solved {input.solved:q}"
 
 
 def _find(rule, wildcards):
-    names = ("experiment", "game", "players", "strategy", "shard")
-    name = ".".join([rule, *filter(None, map(wildcards.get, names))])
+    name = KINDS[rule].job_name(wildcards)
     if name not in _jobs:
         raise HotdiceError(f"the study has no job {name}. {suggestion(name, _jobs)}")
     return _jobs[name]
@@ -42,9 +45,18 @@ def _job(rule):
     return lambda wildcards: _find(rule, wildcards).as_json()
 
 
+def _outputs(rule):
+    """Its Parquet files, and then its archive if it has one."""
+    return KINDS[rule].outputs(_run.layout_of(rule), KINDS[rule].pattern)
+
+
+def _log(rule):
+    return _run.layout_of(rule).log(KINDS[rule].job_name(KINDS[rule].pattern))
+
+
 def _without_braces(files):
     """Snakemake takes any brace for a wildcard. Such a file still counts, through its hash."""
-    return [file for file in files if "{" not in file]
+    return [str(file) for file in files if "{" not in str(file)]
 
 
 def _files(rule, role):
@@ -52,11 +64,9 @@ def _files(rule, role):
 
 
 def _solved(rule):
-    return lambda w: [_layout.solved(w.game, players) for players in _find(rule, w).solved]
-
-
-def _tables(job, names):
-    return [_layout.table(table, job) for table in names.split()]
+    return lambda wildcards: [
+        _run.outputs(_jobs[name])[-1] for name in _find(rule, wildcards).needs
+    ]
 
 
 def _win_threads(wildcards):
@@ -70,30 +80,30 @@ def _simulate_threads(wildcards):
     return _MANY_THREADS if (given["n"] or 0) >= 20_000_000 * given["shard"][1] else 1
 
 
-def _outputs(job):
-    return [str(file).format_map(job.wildcards) for file in getattr(rules, job.rule).output]
-
-
-def _all_tables(_):
-    return [file for job in _jobs.values() for file in _outputs(job) if file.endswith(".parquet")]
-
-
 def _is_made_by_the_user(file):
     ours = str(RULES.parent)
     return any(r.is_producer(file) for r in workflow.rules if not r.snakefile.startswith(ours))
 
 
-_published = StudyFiles(_study.folder / "published", _layout, _is_made_by_the_user)
-_pages = StudyFiles(_study.folder / "pages", _layout, _is_made_by_the_user)
+def _written_in(folder):
+    files = files_under(_study.folder / folder)
+    return [file for file in files if not _is_made_by_the_user(str(file))]
 
 
-def _inputs_of(files):
-    return lambda _: _without_braces(files.written() + files.made())
+def _inputs_from(folder, step):
+    """The files in a folder of the study, and the outputs of the user's rules that they need."""
+
+    def inputs(_):
+        read_before = Reads.load(_layout.reads(step)).files
+        made = outputs_wanted_by(_study.folder / folder, read_before, _is_made_by_the_user)
+        return _without_braces([*_written_in(folder), *([] if _only else made)])
+
+    return inputs
 
 
-def _hash_of(files, code):
+def _hash_of(folder, code):
     """Times alone can miss an edit."""
-    return lambda _: source_hash([*code, *map(Path, files.written())])
+    return lambda _: source_hash([*code, *_written_in(folder)])
 
 
 def _record(file):
@@ -101,23 +111,16 @@ def _record(file):
 
 
 @cache
-def _force_the_unsound():
+def _force_what_is_stale():
     stamps = _layout.loaded, _layout.rendered
     used = {file for stamp in stamps if _record(stamp) for file in _record(stamp).input}
-    outputs = {result_key(job.as_json(), _CODE): _outputs(job) for job in _jobs.values()}
-    whole = database_is_sound(_layout), all((_layout.site / p).is_file() for p in _PAGES)
-    workflow.dag.forcefiles.update(unsound_jobs(outputs, used, _record))
-    for stamp, made, is_whole in zip(stamps, (_layout.database, _layout.site), whole):
-        if (stamp.exists() or made.exists()) and not (
-            is_whole and stamp.exists() and _record(stamp)
-        ):
-            workflow.dag.forcefiles.add(str(stamp))
+    workflow.dag.forcefiles.update(map(str, _run.to_redo(used, _record)))
 
 
 def _distrust(_):
-    """Adds no input. Left alone, Snakemake keeps an output that is damaged or that it has no record
-    of, and does not miss one that a failed job took with it."""
+    """Adds no input. Left alone, Snakemake would keep an output that is damaged, that it has no
+    record of, or that was made from a file which only the user's Python knows of."""
     if workflow.is_main_process:
         with exiting(sys.stderr):
-            _force_the_unsound()
+            _force_what_is_stale()
     return []

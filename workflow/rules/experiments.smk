@@ -11,12 +11,9 @@ rule evaluate:
         strategies=_files("evaluate", "strategies"),
         solved=_solved("evaluate"),
     output:
-        _tables(
-            "evaluate.{experiment}.{game}.{strategy}",
-            "turns turn_pdf turn_losses matches responses match_losses league",
-        ),
+        _outputs("evaluate"),
     log:
-        _layout.log("evaluate.{experiment}.{game}.{strategy}"),
+        _log("evaluate"),
     priority: 3
     resources:
         mem_mb=4000,
@@ -25,7 +22,7 @@ rule evaluate:
         job=_job("evaluate"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
 
 
 rule simulate:
@@ -37,12 +34,9 @@ rule simulate:
         strategies=_files("simulate", "strategies"),
         solved=_solved("simulate"),
     output:
-        _tables(
-            "simulate.{experiment}.{game}.{strategy}.{shard}",
-            "turn_counts match_counts league_counts samples notes",
-        ),
+        _outputs("simulate"),
     log:
-        _layout.log("simulate.{experiment}.{game}.{strategy}.{shard}"),
+        _log("simulate"),
     priority: 2
     threads: _simulate_threads
     resources:
@@ -52,7 +46,7 @@ rule simulate:
         job=_job("simulate"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
 
 
 rule tune:
@@ -64,12 +58,9 @@ rule tune:
         strategies=_files("tune", "strategies"),
         solved=_solved("tune"),
     output:
-        _tables(
-            "tune.{experiment}.{game}.{strategy}",
-            "tunings",
-        ),
+        _outputs("tune"),
     log:
-        _layout.log("tune.{experiment}.{game}.{strategy}"),
+        _log("tune"),
     priority: 3
     resources:
         mem_mb=4000,
@@ -78,7 +69,7 @@ rule tune:
         job=_job("tune"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
 
 
 rule advise:
@@ -89,12 +80,9 @@ rule advise:
         experiment=ancient(_files("advise", "experiment")),
         solved=_solved("advise"),
     output:
-        _tables(
-            "advise.{experiment}.{game}",
-            "advice",
-        ),
+        _outputs("advise"),
     log:
-        _layout.log("advise.{experiment}.{game}"),
+        _log("advise"),
     resources:
         mem_mb=2000,
         runtime=30,
@@ -102,7 +90,7 @@ rule advise:
         job=_job("advise"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
 
 
 rule catalog:
@@ -110,13 +98,9 @@ rule catalog:
     input:
         _distrust,
     output:
-        _tables(
-            "catalog",
-            "games experiments experiment_games entries parameters sweeps scoring "
-            "strategy_code sources published_pdf",
-        ),
+        _outputs("catalog"),
     log:
-        _layout.log("catalog"),
+        _log("catalog"),
     resources:
         mem_mb=1000,
         runtime=5,

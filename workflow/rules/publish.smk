@@ -6,14 +6,15 @@
 # since that of `hotdice build` prints the warnings that reach it.
 _EXPECTED = re.compile("Warning: the following output files of rule (database|page) ")
 logger.filters.insert(0, lambda record: not _EXPECTED.match(str(record.msg)))
+_PART = "--part" if _only else ""
 
 
 rule load_database:
     """Join the Parquet files in DuckDB, and check each method against the others."""
     input:
         _distrust,
-        tables=_all_tables,
-        study=_inputs_of(_published),
+        tables=_run.tables,
+        study=_inputs_from("published", LOADING),
     output:
         _layout.loaded,
         summaries=[
@@ -38,12 +39,13 @@ rule load_database:
         mem_mb=4000,
         runtime=30,
     params:
-        code=_hash_of(_published, DATABASE_CODE),
+        code=_hash_of("published", DATABASE_CODE),
+        grades=_run.grade_keys,
     message:
         "Loading the database"  # in place of a list of every Parquet file
     shell:
-        "{PYTHON:q} -P {_SCRIPTS:q}/load_database.py {_STUDY:q} {_RESULTS:q}"
-        " --summaries {output.summaries:q} <<< '{input.tables}' > {log:q}"
+        "{PYTHON:q} -P {_SCRIPTS:q}/load_database.py {_STUDY:q} {_RESULTS:q} {_PART}"
+        " --grades {params.grades} --summaries {output.summaries:q} <<< '{input.tables}' > {log:q}"
 
 
 rule database:
@@ -60,8 +62,8 @@ rule render_site:
     """Aggregate with Polars, draw with Altair, and render with Quarto."""
     input:
         DATABASE,
-        advisor=list(_ADVISOR.values()),
-        study=_inputs_of(_pages),
+        advisor=list(_run.exports.values()),
+        study=_inputs_from("pages", RENDERING),
     output:
         touch(_layout.rendered),
     log:
@@ -71,11 +73,11 @@ rule render_site:
         mem_mb=4000,
         runtime=60,
     params:
-        advisor=lambda _: json.dumps(_ADVISOR),
-        settings=lambda _: _plan.settings.model_dump_json(),
-        code=_hash_of(_pages, SITE_CODE),
+        advisor=lambda _: json.dumps(_run.exports),
+        settings=lambda _: _run.plan.settings.model_dump_json(),
+        code=_hash_of("pages", SITE_CODE),
     shell:
-        "{PYTHON:q} -P {_SCRIPTS:q}/render_site.py {_STUDY:q} {_RESULTS:q}"
+        "{PYTHON:q} -P {_SCRIPTS:q}/render_site.py {_STUDY:q} {_RESULTS:q} {_PART}"
         " --advisor {params.advisor:q} --cores {threads} > {log:q}"
 
 

@@ -2,19 +2,15 @@
 
 
 rule solve:
-    """Best play for points, and the odds."""
+    """Best play for points."""
     input:
         _distrust,
         rules=ancient(_files("solve", "rules")),
+        solved=_solved("solve"),
     output:
-        _tables(
-            "solve.{game}",
-            "solutions odds survival thresholds leaves choices streaks "
-            "bust_points stages keeps targets target_keeps decisions",
-        ),
-        _layout.solved("{game}", 1),
+        _outputs("solve"),
     log:
-        _layout.log("solve.{game}"),
+        _log("solve"),
     priority: 6
     resources:
         mem_mb=2000,
@@ -23,7 +19,7 @@ rule solve:
         job=_job("solve"),
         code=_CODE,
     shell:
-        _RUN_JOB
+        _RUN_ON_SOLVED
 
 
 rule win:
@@ -33,15 +29,9 @@ rule win:
         rules=ancient(_files("win", "rules")),
         solved=_solved("win"),
     output:
-        _tables(
-            "win.{game}.{players}",
-            "wins floors unsolved lengths head_starts frontier hot_wins forced_rolls "
-            "pots opening_pdf deviations simulated_lengths first_turns first_choices takeovers "
-            "first_head_starts",
-        ),
-        _layout.solved("{game}", "{players}"),
+        _outputs("win"),
     log:
-        _layout.log("win.{game}.{players}"),
+        _log("win"),
     priority: 5
     threads: _win_threads
     resources:
@@ -51,7 +41,47 @@ rule win:
         job=_job("win"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
+
+
+rule describe:
+    """The odds, and where best play for points banks and what it keeps."""
+    input:
+        _distrust,
+        rules=ancient(_files("describe", "rules")),
+        solved=_solved("describe"),
+    output:
+        _outputs("describe"),
+    log:
+        _log("describe"),
+    resources:
+        mem_mb=4000,
+        runtime=120,
+    params:
+        job=_job("describe"),
+        code=_CODE,
+    shell:
+        _RUN_ON_SOLVED
+
+
+rule describe_win:
+    """Head starts, and where best play to win banks."""
+    input:
+        _distrust,
+        rules=ancient(_files("describe_win", "rules")),
+        solved=_solved("describe_win"),
+    output:
+        _outputs("describe_win"),
+    log:
+        _log("describe_win"),
+    resources:
+        mem_mb=4000,
+        runtime=120,
+    params:
+        job=_job("describe_win"),
+        code=_CODE,
+    shell:
+        _RUN_ON_SOLVED
 
 
 rule thumb:
@@ -59,15 +89,11 @@ rule thumb:
     input:
         _distrust,
         rules=ancient(_files("thumb", "rules")),
-        strategies=_files("thumb", "strategies"),
         solved=_solved("thumb"),
     output:
-        _tables(
-            "thumb.{game}",
-            "heuristics worked_rolls thumbs",
-        ),
+        _outputs("thumb"),
     log:
-        _layout.log("thumb.{game}"),
+        _log("thumb"),
     priority: 4
     resources:
         mem_mb=2000,
@@ -76,7 +102,7 @@ rule thumb:
         job=_job("thumb"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
 
 
 rule profile:
@@ -84,15 +110,11 @@ rule profile:
     input:
         _distrust,
         rules=ancient(_files("profile", "rules")),
-        strategies=_files("profile", "strategies"),
         solved=_solved("profile"),
     output:
-        _tables(
-            "profile.{game}",
-            "profiles convergence streak_counts group_seats",
-        ),
+        _outputs("profile"),
     log:
-        _layout.log("profile.{game}"),
+        _log("profile"),
     resources:
         mem_mb=2000,
         runtime=30,
@@ -100,7 +122,7 @@ rule profile:
         job=_job("profile"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
 
 
 rule balance:
@@ -108,15 +130,11 @@ rule balance:
     input:
         _distrust,
         rules=ancient(_files("balance", "rules")),
-        strategies=_files("balance", "strategies"),
         solved=_solved("balance"),
     output:
-        _tables(
-            "balance.{game}",
-            "balances combo_use",
-        ),
+        _outputs("balance"),
     log:
-        _layout.log("balance.{game}"),
+        _log("balance"),
     resources:
         mem_mb=2000,
         runtime=60,
@@ -124,7 +142,7 @@ rule balance:
         job=_job("balance"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
 
 
 rule export:
@@ -132,12 +150,11 @@ rule export:
     input:
         _distrust,
         rules=ancient(_files("export", "rules")),
-        strategies=_files("export", "strategies"),
         solved=_solved("export"),
     output:
-        _layout.archive("{game}"),
+        _outputs("export"),
     log:
-        _layout.log("export.{game}"),
+        _log("export"),
     resources:
         mem_mb=2000,
         runtime=30,
@@ -145,7 +162,7 @@ rule export:
         job=_job("export"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED
 
 
 rule example:
@@ -154,12 +171,9 @@ rule example:
         _distrust,
         rules=ancient(_files("example", "rules")),
     output:
-        _tables(
-            "example.{game}",
-            "examples",
-        ),
+        _outputs("example"),
     log:
-        _layout.log("example.{game}"),
+        _log("example"),
     resources:
         mem_mb=1000,
         runtime=5,
@@ -175,17 +189,11 @@ rule grade:
     input:
         _distrust,
         rules=ancient(_files("grade", "rules")),
-        records=ancient(_files("grade", "records")),
-        strategies=_files("grade", "strategies"),
         solved=_solved("grade"),
     output:
-        _tables(
-            "grade.{game}",
-            "records record_players record_mistakes record_problems record_findings "
-            "record_means record_strategies record_scores record_faces record_streaks",
-        ),
+        _outputs("grade"),
     log:
-        _layout.log("grade.{game}"),
+        _log("grade"),
     resources:
         mem_mb=2000,
         runtime=30,
@@ -193,4 +201,4 @@ rule grade:
         job=_job("grade"),
         code=_CODE,
     shell:
-        _RUN_JOB + " --solved {input.solved:q}"
+        _RUN_ON_SOLVED

@@ -48,10 +48,11 @@ def ranking(tables: Tables, experiment: str, game: str, players: int = 1) -> pl.
     """`value` is the mean turn, or the share of wins over all seats: exact if it can be."""
     if players == 1:
         found = _mean_turns(tables, experiment, game)
-        best = tables.read("solutions", game=game)["mean"][0]
+        # An experiment that is only simulated may have no solution to measure its gaps from.
+        best = pl.lit(tables.read("solutions", game=game)["mean"].first(), pl.Float64)
         sign = -1 if rules(tables, game).get("goal") == "lowest" else 1
     else:
-        found, best, sign = _mean_shares(tables, experiment, game, players), 1 / players, 1
+        found, best, sign = _mean_shares(tables, experiment, game, players), pl.lit(1 / players), 1
     names = tables.read("entries", experiment=experiment, game=game).select("strategy", "name")
     ranked = by_merit(names.join(found, "strategy"), sign)
     return ranked.with_columns(gap=sign * (best - pl.col("value")))

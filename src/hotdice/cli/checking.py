@@ -79,7 +79,7 @@ def _experiment(path: Path, folder: Path | None) -> list[str]:
             trial.check_opponent(count, Engine(trial.game).unsolvable_reason)
         labels = [entry.label for group in trial.groups for entry in group]
         listed = [*labels[:6], f"{len(labels) - 6} more"] if len(labels) > 7 else labels
-        jobs, given = plan.trial_jobs(trial, []), trial.experiment
+        jobs, given = plan.trial_jobs(trial), trial.experiment
         players = ", ".join(map(str, plan.players(trial)))
         meaning.append(f"Game: {trial.game.id}. Players: {players}. Jobs: {len(jobs)}.")
         meaning += [f"  Tunes {asked}." for asked in given.tune]

@@ -1,5 +1,6 @@
 """`hotdice build`: Snakemake, run in this process on the study's Snakefile."""
 
+import json
 import os
 import shutil
 import sys
@@ -16,6 +17,7 @@ from snakemake import cli
 
 from hotdice.cli.narrator import Narrator
 from hotdice.errors import BuildError, HotdiceError
+from hotdice.files.names import slug
 from hotdice.jobs.forking import fork_server
 from hotdice.native.workers import available_cores
 from hotdice.paths import HOME, cache_folder
@@ -30,15 +32,20 @@ _QUESTIONS = """dryrun dag rulegraph filegraph d3dag summary detailed_summary re
 
 
 def launch(
-    study: str | None, mode: str, cores: int | None, slurm: bool, extra: Sequence[str]
-) -> Path | None:
-    """The front page; None if `extra` stopped Snakemake short of it."""
+    study: str | None,
+    mode: str,
+    only: Sequence[str],
+    cores: int | None,
+    slurm: bool,
+    extra: Sequence[str],
+) -> list[Path]:
+    """The front page, or the page of each id in `only`. None, if `extra` stopped short of them."""
     arguments = _arguments(cores, slurm)
     asked = _parsed(extra)[1] if extra else None
     folder = Path(getattr(asked, "directory", None) or ".").absolute()
-    found = Study.find(study or (folder if Study.is_one(folder) else None)).folder.absolute()
+    found = ((not study and Study.at(folder)) or Study.find(study)).folder.absolute()
     # Settings go by the environment, since Snakemake reads --config values as Python or YAML.
-    os.environ.update(HOTDICE_STUDY=str(found), HOTDICE_MODE=mode)
+    os.environ.update(HOTDICE_STUDY=str(found), HOTDICE_MODE=mode, HOTDICE_ONLY=json.dumps(only))
     _spare_a_read_only_home()
     parser, settings = _parsed([f"--snakefile={_snakefile(found)}", *arguments, *extra])
     if not any(word.startswith("--max-jobs-per") for word in extra):
@@ -48,7 +55,7 @@ def launch(
         if any(getattr(settings, option) for option in _QUESTIONS.split()):
             if not cli.args_to_api(settings, parser):
                 raise BuildError("Snakemake stopped, for the reason above.")
-            return None
+            return []
         with (
             _alone_in(folder),
             nullcontext() if slurm else fork_server(HOME / "scripts/run_job.py"),
@@ -57,10 +64,17 @@ def launch(
     except OSError as error:
         raise explained(error) from None
     if settings.targets or settings.until or settings.omit_from:
-        return None
-    # The Snakefile leaves here the mode that it used, which any configuration may have changed.
-    page = folder / layout_for(os.environ["HOTDICE_MODE"] == "quick").front_page
-    return page.resolve() if page.exists() else None
+        return []
+    return [(folder / page).resolve() for page in _pages_asked_for() if (folder / page).exists()]
+
+
+def _pages_asked_for() -> list[Path]:
+    """The Snakefile leaves here the settings that it used, which a configuration may change."""
+    layout = layout_for(os.environ["HOTDICE_MODE"] == "quick")
+    if not (only := json.loads(os.environ["HOTDICE_ONLY"])):
+        return [layout.front_page]
+    names = [f"{kind}-{slug(each)}.html" for each in only for kind in ("game", "experiment")]
+    return [layout.part.site / name for name in names]
 
 
 def _snakefile(study: Path) -> Path:

@@ -20,14 +20,18 @@ def build(
         str | None, Argument(help="A study's folder. [default: this folder, or the built-in study]")
     ] = None,
     quick: Annotated[bool, Option("--quick", help="A small build, into results/quick.")] = False,
-    full: Annotated[bool, Option("--full", help="Add the solves that take minutes.")] = False,
+    full: Annotated[bool, Option("--full", help="Add the slow games and solves.")] = False,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="ID", help="Only this experiment or game, into results/only. Repeatable."),
+    ] = None,
     cores: Cores = None,
     slurm: Annotated[bool, Option("--slurm", help="Run the jobs on a Slurm cluster.")] = False,
 ) -> None:
     """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
     collect_seldom()
     from hotdice.cli.launch import launch
-    from hotdice.workflow.building import SITE_IS_AT
+    from hotdice.workflow.building import PAGE_IS_AT, SITE_IS_AT
 
     if quick and full:
         raise HotdiceError("--quick and --full exclude each other. Choose one.")
@@ -36,8 +40,8 @@ def build(
     if study and (study.startswith("-") or not _names_a_study(study)):
         extra, study = [study, *extra], None
     mode = "quick" if quick else "full" if full else "default"
-    if page := launch(study, mode, cores, slurm, extra):
-        print(f"{SITE_IS_AT}{page}")
+    for page in launch(study, mode, only or [], cores, slurm, extra):
+        print(f"{PAGE_IS_AT if only else SITE_IS_AT}{page}")
 
 
 def _names_a_study(word: str) -> bool:

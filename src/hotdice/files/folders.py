@@ -1,5 +1,6 @@
-"""Finding a folder's files by their ids."""
+"""Listing a folder's files, and finding them by their ids."""
 
+import os
 from pathlib import Path
 
 from hotdice.errors import HotdiceError
@@ -37,3 +38,12 @@ def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
         if path.suffix.lower() in suffixes and path.name[0] not in ".#~" and not path.is_dir()
         if not (path.suffix == ".py" and path.name[0] == "_")
     ]
+
+
+def files_under(folder: Path) -> list[Path]:
+    """At any depth, less hidden files, bytecode and the droppings of editors."""
+    found = []
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+        found += [Path(parent, name) for name in files if name[0] not in ".#" and name[-1] != "~"]
+    return sorted(path for path in found if path.is_file())

@@ -20,7 +20,7 @@ def slug(text: str) -> str:
     return plain if plain == text else f"{plain}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"
 
 
-def spelled(path: Path) -> str:
+def spelled(path: Path, base: Path = Path()) -> str:
     """One spelling for each file, as Snakemake takes another for a new input."""
-    relative = os.path.relpath(path)
+    relative = os.path.relpath(path, base)
     return os.path.abspath(path) if relative.startswith("..") else relative  # noqa: PTH100

@@ -1,19 +1,17 @@
 """What the study holds."""
 
-from pathlib import Path
-
 from hotdice.errors import BuildError
 from hotdice.files.hashing import short_hash
+from hotdice.jobs.task import Task
 from hotdice.store.rows import Findings
 from hotdice.study.catalog import catalog
 from hotdice.study.contents import Contents
 from hotdice.study.folder import Study
-from hotdice.study.job import Job
 
 
-def run(job: Job, study: Path) -> Findings:
-    found = Contents(Study(study), job.settings["mode"])
-    rows = catalog(found.games, found.trials, found.publications)
-    if short_hash(rows) != job.settings["rows"]:
+def run(task: Task) -> Findings:
+    given = task.job.settings
+    rows = catalog(*Contents(Study(task.study), given["mode"], tuple(given["only"])).shown)
+    if short_hash(rows) != given["rows"]:
         raise BuildError("the study was edited during the build. Run the build again.")
     return rows

@@ -6,16 +6,16 @@ A move that breaks a rule is marked, and the game goes on as it was published.
 from typing import Any
 
 from hotdice.errors import HotdiceError
+from hotdice.jobs.task import Task
 from hotdice.model.referee import Referee
 from hotdice.rules import PressRules, Rules
 from hotdice.rules.press import compile_press
 from hotdice.store.rows import Findings, Row
-from hotdice.study.job import Job
 
 
-def run(job: Job) -> Findings:
-    examples = job.settings["examples"]
-    return {"examples": [row for given in examples for row in _replayed(job.game.rules, given)]}
+def run(task: Task) -> Findings:
+    rules, examples = task.job.game.rules, task.job.settings["examples"]
+    return {"examples": [row for given in examples for row in _replayed(rules, given)]}
 
 
 def _replayed(rules: Rules, given: dict[str, Any]) -> list[Row]:

@@ -1,18 +1,24 @@
 """A game's recorded play, graded for points."""
 
 from dataclasses import asdict
-from pathlib import Path
 
+from hotdice.errors import BuildError
+from hotdice.files.hashing import source_hash
 from hotdice.jobs.task import Task
 from hotdice.records.anonymity import anonymised
 from hotdice.records.grading import grade
 from hotdice.store.rows import Findings
+from hotdice.study.records import record_files
 
 _LISTS = ("problems", "findings", "means", "strategies", "scores", "faces", "streaks")
 
 
 def run(task: Task) -> Findings:
-    paths, named = [*map(Path, task.job.files["records"])], task.job.settings["show_names"]
+    by_game = record_files(task.study / "records", task.job.settings["games"])
+    paths = by_game.get(task.job.game_id, [])
+    if source_hash(paths) != task.job.settings["records"]:
+        raise BuildError("a record was edited during the build. Run the build again.")
+    named = task.job.settings["show_names"]
     # With its folder, since `records/` and `records/GAME/` may each have a file of one name.
     grades = grade(task.engine, {f"{p.parent.name}/{p.name}": p for p in paths}, "points")
     found = asdict(grades if named else anonymised(grades))

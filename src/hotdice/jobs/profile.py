@@ -10,7 +10,7 @@ from hotdice.jobs.task import Task
 from hotdice.model.arrays import Floats
 from hotdice.model.intervals import mean_interval, share_interval
 from hotdice.model.results import BLOCK
-from hotdice.research.profile import SEED, measures, trace
+from hotdice.research.profile import SEED, measures, seated, trace
 from hotdice.rules import PressRules
 from hotdice.simulator.blocks import Run
 from hotdice.solver.groups import unsuitable_reason
@@ -53,7 +53,9 @@ def _estimate(measure: str, values: Floats) -> Row:
 
 
 def _never_banking(task: Task, n: int) -> Findings:
-    rolls = trace(task.engine, Run(task.job.game_id, task.seated(["never-bank"]), n, SEED), n)
+    rolls = trace(
+        task.engine, Run(task.job.game_id, seated(task.engine, ["never-bank"]), n, SEED), n
+    )
     dice = pl.Series([len(faces) for faces in task.engine.model.turn.faces]).gather(rolls["roll"])
     counts = (
         rolls.with_columns(dice=dice, roll=pl.int_range(1, pl.len() + 1).over("game"))

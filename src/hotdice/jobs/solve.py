@@ -6,9 +6,6 @@ from hotdice.store.rows import Findings, ratio
 
 def run(task: Task) -> Findings:
     best = task.engine.solve_points()
-    found = {
+    return {
         "solutions": [{"mean": best.mean, "fraction": ratio(best.fraction), "error": best.error}]
     }
-    if task.job.settings["whole"]:
-        found |= task.survey.describe_game()
-    return found

@@ -14,7 +14,7 @@ from hotdice.native.cache import cached
 from hotdice.players.policy import Policy
 from hotdice.strategies.binding import bind
 from hotdice.strategies.roster import Roster
-from hotdice.study.job import Job
+from hotdice.study.job import WAITS_FOR_FULL, Job
 from hotdice.study.opponents import opponent_for
 from hotdice.surveys.survey import Survey, survey
 
@@ -24,11 +24,17 @@ _QUIET_SECONDS = 15
 @dataclass
 class Task:
     job: Job
-    roster: Roster
+    study: Path = Path()
     cores: int = 1
+    full: bool = False  # whether to run even a solve that takes minutes
     files: dict[str, bytes] = field(default_factory=dict)  # for a job that makes files, not rows
     _policies: dict[object, Policy] = field(default_factory=dict)
     _last_report: float = field(default_factory=monotonic)
+
+    @cached_property
+    def roster(self) -> Roster:
+        files = self.job.files.get("strategies", [])
+        return Roster([self.study / "strategies"], only=[*map(Path, files)])
 
     @cached_property
     def engine(self) -> Engine:
@@ -43,9 +49,9 @@ class Task:
 
         def find() -> str | None:
             reason = self.engine.unsolvable_reason(players)
-            may_wait = self.job.settings.get("may_wait")
+            may_wait = self.job.settings.get("large") and not self.full
             if not reason and may_wait and not self.engine.solves_soon(players):
-                return "this solve takes minutes, so only `hotdice build --full` runs it."
+                return WAITS_FOR_FULL
             return reason
 
         return cached(f"{self.job.game.rules.digest}.unsolvable_reason.{players}", find)
@@ -68,6 +74,8 @@ class Task:
 
     def is_exact(self, labels: Sequence[str]) -> bool:
         """Whether a build evaluates this seating, and does not only simulate it."""
+        if not self.job.settings.get("exact", True):
+            return False
         if len(labels) > 1 and self.unsolvable_reason(len(labels)):
             return False
         return self.engine.evaluates_quickly(self.seated(labels))

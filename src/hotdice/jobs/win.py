@@ -22,8 +22,6 @@ def run(task: Task) -> Findings:
     found |= task.survey.describe_match(players)
     if players == 2 and getattr(engine.game.rules, "piggyback", False):
         found["simulated_lengths"] = [_simulated_length(task)]
-    if task.job.settings["whole"]:
-        found |= task.survey.describe_play(players)
     return found
 
 

@@ -10,7 +10,7 @@ from hotdice.records.results import Benchmark, Chances
 from hotdice.rules import KeepRules, PressRules
 from hotdice.solver.transitions import Table
 from hotdice.strategies.binding import bind
-from hotdice.strategies.roster import Roster
+from hotdice.strategies.roster import built_in_entry
 from hotdice.surveys.press_turn import bust_points, streaks
 
 RARE = 1e-13
@@ -26,10 +26,10 @@ class Benchmarks:
 
 
 def benchmarks_of(engine: Engine) -> Benchmarks:
-    rules, table, roster = engine.game.rules, engine.table, Roster()
+    rules, table = engine.game.rules, engine.table
     strategies = list[Benchmark]()
     for name in "optimal-points", *_simple_strategies(engine):
-        entry = roster.entry(rules.family, name)
+        entry = built_in_entry(rules.family, name)
         try:
             pdf = engine.evaluate_turn(bind(engine, entry, 1)).pdf
         except HotdiceError:

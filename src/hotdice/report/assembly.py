@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZipFile
 
-from hotdice.files.mentions import files_under
+from hotdice.files.folders import files_under
 from hotdice.files.names import slug
 from hotdice.report import vega
 from hotdice.report.exhibits import with_rows
@@ -67,7 +67,9 @@ def assemble(
         _copy_folder(job.filled, site)
         _copy_folder(job.rendered, site)
         if (page := site / f"{job.name}.html").exists():
-            page.write_text(_finished(page.read_text(encoding="utf-8"), job), encoding="utf-8")
+            html = _finished(page.read_text(encoding="utf-8"), job)
+            html = _without_links_out(html, outline) if outline.is_part else html
+            page.write_text(html, encoding="utf-8")
     for game in outline.games:
         write_workbooks(game, site)
     _write_search(jobs, site)
@@ -95,6 +97,12 @@ def _finished(html: str, job: Job) -> str:
     if contents and not asked and contents[0].count("<li>") < FEWEST_SECTIONS:
         html = _CONTENTS.sub("", html)
     return with_rows(html, job.filled)
+
+
+def _without_links_out(html: str, outline: Outline) -> str:
+    """A part of a site lacks most of the pages that its own would link to. Their words stay."""
+    link = re.compile(r'<a [^>]*?href="(?:\./)?([\w-]+)\.(?:html|pdf)[^>]*>(.*?)</a>', re.DOTALL)
+    return link.sub(lambda found: found[0] if found[1] in outline.pages else found[2], html)
 
 
 def _page_address(link: re.Match[str]) -> str:

@@ -14,6 +14,9 @@ from hotdice.report.sources import Source, cells_in
 RESULTS, OWN_PAGES = "HOTDICE_RESULTS", "HOTDICE_PAGES"
 MADE = ".made"  # follows a page's name, in the names of the files that are made as it renders
 FAILURE = "_failure.json"  # in the Quarto project
+# These follow a page's name in the Quarto project. They list what its cells and `filter.lua` read.
+CELLS_READ, FILTER_READ = ".cells-read", ".filter-read"
+READS = ".reads.json"  # in the folder of a filled or a rendered page
 
 
 def kernel_settings(folder: Path, database: Path) -> dict[str, str]:

@@ -18,38 +18,43 @@ class Entry(NamedTuple):
     extra: bool = False  # whether it is the study's own, and replaces no generated page
 
 
+class Coverage(NamedTuple):
+    """What a build has results for."""
+
+    games: Mapping[str, Mapping[str, Any]] = {}  # the rules of those with pages
+    built: Collection[str] = ()  # the ids of all games
+    experiments: Sequence[str] = ()
+    recorded: Collection[str] = ()  # games with graded records
+    has_claims: bool = False
+    has_advisor: bool = False
+    is_part: bool = False  # as in `build --only`: no pages but those of its games and experiments
+
+
 def site_files(pages: Mapping[str, Entry]) -> list[str]:
     """The names of the site's HTML and PDF pages."""
     return [f"{name}.{suffix}" for name, page in pages.items() for suffix in page.source.suffixes]
 
 
-def list_pages(
-    study: Path,
-    games: Mapping[str, Mapping[str, Any]],
-    built: Collection[str],
-    experiments: Sequence[str],
-    claims: bool,
-    advisor: bool,
-    recorded: Collection[str],
-) -> dict[str, Entry]:
-    """By name. `games` has the rules of those with pages, and `built` the ids of all.
-
-    A syntax error in one of the study's own pages is raised here.
-    """
-    fixed = ["index", "games", "printouts", "research", "methods"]
-    fixed += ["advisor", "practice", "lab", "class"] * advisor + ["claims"] * claims
+def list_pages(study: Path, coverage: Coverage) -> dict[str, Entry]:
+    """By name. A syntax error in one of the study's own pages is raised here."""
+    fixed = [] if coverage.is_part else ["index", "games", "printouts", "research", "methods"]
+    fixed += ["advisor", "practice", "lab", "class"] * coverage.has_advisor
+    fixed += ["claims"] * coverage.has_claims
     pages = {name: Entry(Source(TEMPLATES / f"_{name}.qmd")) for name in fixed}
-    pages |= _game_pages(games)
-    for game in recorded:
+    pages |= _game_pages(coverage.games)
+    for game in coverage.recorded:
         pages[f"records-{slug(game)}"] = Entry(Source(TEMPLATES / "_records.qmd"), {"game": game})
-    for experiment in sorted(set(experiments) - {BASELINE}):
+    for experiment in sorted(set(coverage.experiments) - {BASELINE}):
         source = Source(TEMPLATES / "_experiment.qmd")
         pages[f"experiment-{slug(experiment)}"] = Entry(source, {"experiment": experiment})
     for path in sorted((study / "pages").glob("*.qmd")):
         source, name = Source(path), slug(path.stem)
-        if path.name[0] not in "._#~" and source.needs <= set(built):
+        is_wanted = name in pages or not coverage.is_part
+        if path.name[0] not in "._#~" and is_wanted and source.needs <= set(coverage.built):
             source.check_syntax()
             pages[name] = pages.get(name, Entry(source, extra=True))._replace(source=source)
+    if coverage.is_part:
+        pages["index"] = Entry(Source(TEMPLATES / "_part.qmd"))
     return pages
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
 from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -10,13 +11,18 @@ from typing import Any
 import polars as pl
 
 from hotdice import __version__
+from hotdice.files.reads import Reads
+from hotdice.files.watching import watching
 from hotdice.files.writing import replacing_folder
 from hotdice.report import text
+from hotdice.report.cells import READS
 from hotdice.report.exhibits import Exhibits
 from hotdice.report.outline import Outline
 from hotdice.report.page import Page
+from hotdice.report.sources import TEMPLATES
 from hotdice.report.templates import Templates
 from hotdice.store import schema
+from hotdice.store.layout import Layout
 from hotdice.store.reading import Database, Queries
 from hotdice.web.pages import page_tags
 
@@ -59,6 +65,7 @@ def _fill(outline: Outline, folders: Mapping[str, Path]) -> None:
         **_schema_frames(),
         "page_tags": lambda name: text.raw_block(page_tags(name)),
     }
+    written = [*Layout(outline.database.parent).written, *folders.values()]
     with Database(outline.database).opened() as db:
         more: Callable[[], dict[str, Any]] = cache(partial(_slow_names, db))
         for name, final in folders.items():
@@ -67,7 +74,11 @@ def _fill(outline: Outline, folders: Mapping[str, Path]) -> None:
                 exhibits = Exhibits(name, folder, printed="pdf" in source.suffixes)
                 names = shared | Page(db.apart(), exhibits, given).helpers() | dict(given)
                 names |= {"this": games.get(given.get("game")), "page": name}
-                filled = templates.filled(source, names, more)
+                parts = source.with_parts(outline.own)
+                is_own = any(part.path.parent != TEMPLATES for part in parts)
+                with watching(written) if is_own else nullcontext() as watcher:
+                    filled = templates.filled(source, names, more)
+                (watcher.reads() if watcher else Reads()).save(folder / READS)
                 (folder / f"{name}.qmd").write_text(filled, encoding="utf-8")
 
 

@@ -1,7 +1,8 @@
-"""Hashes of all that a page is made from, so that an unchanged page is not made again.
+"""Hashes of what a page is known to be made from, so that an unchanged page is not made again.
 
 They err towards too much. A page whose hash changed needlessly is filled again, but unless its
-text then differs, or it has Python cells, Quarto is still spared.
+text then differs, or it has Python cells, Quarto is still spared. Whatever else a study's own page
+reads is recorded as it is made: see `files/reads.py`.
 """
 
 import hashlib
@@ -11,8 +12,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
+from hotdice.files.folders import files_under
 from hotdice.files.hashing import short_hash
-from hotdice.files.mentions import files_named_in, files_open_to_cells, files_under
 from hotdice.paths import PACKAGE
 from hotdice.report.outline import Outline
 from hotdice.report.sources import REPORTS, TEMPLATES, Source, cells_in
@@ -45,10 +46,8 @@ class Inputs:
         read = [text, *sorted(filled.glob("charts/*.svg"))]
         if not self.own_sources(name):
             return short_hash(self.frame, [self._hash(path) for path in read])
-        named = files_named_in([text], self._roots)
         cells = self.filling(name) if self.has_cells(name) else None
-        own = self._own(name), self._contents(named)
-        return short_hash(self.frame, [self._hash(path) for path in read], own, cells)
+        return short_hash(self.frame, [self._hash(path) for path in read], self._own(name), cells)
 
     @cached_property
     def frame(self) -> str:
@@ -85,20 +84,9 @@ class Inputs:
             self._contents(files), libraries, outline.settings, outline.games, list(outline.pages)
         )
 
-    @cached_property
-    def _roots(self) -> list[Path]:
-        # From results/, a page's ../results/mine.svg is found even if the study is elsewhere.
-        return [Path(), Path("results"), self.outline.study, self.outline.own]
-
     def _own(self, name: str) -> list[tuple[str, str]]:
         sources = [source.path for source in self.own_sources(name)]
-        if not sources:
-            return []
-        files = [*sources, *own_files(self.outline)]
-        if self.has_cells(name):
-            files += files_open_to_cells(self.outline.study)
-        code = [path for path in files if path.suffix in (".qmd", ".py", ".sql")]
-        return self._contents([*files, *files_named_in(code, self._roots)])
+        return self._contents([*sources, *own_files(self.outline)]) if sources else []
 
     def _contents(self, files: Iterable[Path]) -> list[tuple[str, str]]:
         return [(path.name, self._hash(path)) for path in files]

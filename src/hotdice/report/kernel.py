@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hotdice.errors import HotdiceError
-from hotdice.report.cells import FAILURE, MADE, OWN_PAGES
+from hotdice.files.watching import watching
+from hotdice.report.cells import CELLS_READ, FAILURE, MADE, OWN_PAGES, RESULTS
+from hotdice.store.layout import Layout
 
 if TYPE_CHECKING:
     import polars as pl
@@ -42,6 +44,10 @@ class _Page:
         self.shell, self.path, self.printed = shell, path, printed
         self.failure = path.with_name(FAILURE)
         self.code = ""
+        # The kernel runs one page, and then ends. Its project is a scratch folder.
+        results = Layout(Path(os.environ[RESULTS]).parent)
+        self._watching = watching(ignored=[path.parents[1], *results.written])
+        self._watcher = self._watching.__enter__()
 
     @cached_property
     def exhibits(self) -> "Exhibits":
@@ -72,16 +78,21 @@ class _Page:
         self.failure.unlink(missing_ok=True)  # The page was allowed to show that error.
 
     def after_cell(self, result: Any) -> None:
+        self._save_reads()
         if error := result.error_before_exec or result.error_in_exec:
             self._note(error)
 
     def inline(self, evaluate: Callable[..., Any], expressions: dict[str, str]) -> Any:
         results = evaluate(expressions)
+        self._save_reads()
         for key, result in results.items():
             if result["status"] == "error" and not self.failure.exists():
                 problem = f"{result['ename']}: {result['evalue']}"
                 self._write_failure(problem, [(expressions[key], 1)])
         return results
+
+    def _save_reads(self) -> None:
+        self._watcher.reads().save(self.path.with_name(f"{self.path.stem}{CELLS_READ}"))
 
     def _note(self, error: BaseException) -> None:
         places = [

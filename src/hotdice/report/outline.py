@@ -9,7 +9,7 @@ from typing import Any
 from hotdice.files.documents import read_model
 from hotdice.files.folders import file_with_id
 from hotdice.files.names import slug
-from hotdice.report.contents import KINDS, Entry, list_pages
+from hotdice.report.contents import KINDS, Coverage, Entry, list_pages
 from hotdice.store.reading import Database
 from hotdice.store.schema import BASELINE
 from hotdice.study.files import Settings
@@ -22,6 +22,7 @@ class Outline:
     settings: Settings
     games: list[dict[str, Any]]  # those with pages
     pages: dict[str, Entry]
+    is_part: bool
 
     @property
     def own(self) -> Path:
@@ -33,7 +34,9 @@ class Outline:
         return {name: entry.source.title for name, entry in self.pages.items() if entry.extra}
 
 
-def read_outline(study: Path, database: Path, exported: Collection[str]) -> Outline:
+def read_outline(
+    study: Path, database: Path, exported: Collection[str], is_part: bool = False
+) -> Outline:
     with Database(database).opened() as db:
         rows = db.sql(
             """FROM games SEMI JOIN (FROM experiment_games WHERE experiment = $id) USING (game)
@@ -55,8 +58,7 @@ def read_outline(study: Path, database: Path, exported: Collection[str]) -> Outl
         for game in rows
     ]
     rules = {game["game"]: game["rules"] for game in games}
-    pages = list_pages(study, rules, built, experiments, claims, bool(exported), recorded)
+    coverage = Coverage(rules, built, experiments, recorded, claims, bool(exported), is_part)
     file = file_with_id(study, "study")
-    return Outline(
-        study, database, read_model(file, Settings) if file else Settings(), games, pages
-    )
+    settings = read_model(file, Settings) if file else Settings()
+    return Outline(study, database, settings, games, list_pages(study, coverage), is_part)

@@ -24,6 +24,13 @@ def replacing_site(site: Path) -> Iterator[Path]:
             _carry_over(site, new, {*_written_before(site, written), LIST})
 
 
+def remove_site(site: Path) -> None:
+    """All that hotdice wrote there."""
+    if site.is_dir():
+        with replacing_site(site):
+            pass
+
+
 def _names_in(folder: Path) -> Iterator[str]:
     return (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 

@@ -4,6 +4,7 @@ Renders in one project race, so each core gets a website of its own, with a shar
 """
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Sequence
@@ -14,8 +15,17 @@ from threading import Event
 from typing import NamedTuple
 
 from hotdice.errors import BuildError, HotdiceError
+from hotdice.files.reads import Reads
 from hotdice.files.writing import replacing, replacing_folder
-from hotdice.report.cells import MADE, OWN_PAGES, cell_failure, kernel_settings
+from hotdice.report.cells import (
+    CELLS_READ,
+    FILTER_READ,
+    MADE,
+    OWN_PAGES,
+    READS,
+    cell_failure,
+    kernel_settings,
+)
 from hotdice.report.outline import Outline
 from hotdice.report.project import write_project
 from hotdice.report.quarto import QuartoError, run_quarto, tail
@@ -30,6 +40,8 @@ _PROGRESS = re.compile(r"^\s*\[\s*\d+/\d+\] (\S+)\.qmd$", re.MULTILINE)
 _WARNING = re.compile(r"^(?:WARN:|WARNING \(.*?\)|\(W\)|\[WARNING\]) (.*)", re.MULTILINE)
 # A page is rendered apart from most of the files that it links to.
 _FALSE_ALARM = re.compile("Unable to resolve link target|' was not found")
+_WHOLE_PATH = re.compile(r"""(?<=")/[^"\n]+|(?<=')/[^'\n]+|(?<=\s)/\S+""")
+_VARIABLE = re.compile(r"\{\{<\s*env\s+(\w+)")
 
 
 class Job(NamedTuple):
@@ -49,10 +61,13 @@ class Job(NamedTuple):
         return 1 + self.text.stat().st_size / 100_000 + 4 * self.has_cells
 
     @property
+    def is_built_in(self) -> bool:
+        return all(source.path.parent == TEMPLATES for source in self.sources)
+
+    @property
     def is_card(self) -> bool:
         """A built-in printout, which uses nothing of Quarto's but Pandoc and Typst."""
-        built_in = all(source.path.parent == TEMPLATES for source in self.sources)
-        return built_in and self.sources[0].suffixes == ["pdf"]
+        return self.is_built_in and self.sources[0].suffixes == ["pdf"]
 
 
 def render_pages(outline: Outline, jobs: Sequence[Job], libraries: Path, cores: int) -> None:
@@ -138,6 +153,22 @@ def _collect(job: Job, project: Path, said: str) -> None:
         (folder / SEARCH).write_text(json.dumps(own))
         warnings = [words for words in _WARNING.findall(said) if not _FALSE_ALARM.search(words)]
         (folder / WARNINGS).write_text("\n".join(dict.fromkeys(warnings)), encoding="utf-8")
+        _read_by(job, project).save(folder / READS)
+
+
+def _read_by(job: Job, project: Path) -> Reads:
+    """What a page took from outside its project as it was rendered."""
+    cells, pictures = (project / f"{job.name}{ending}" for ending in (CELLS_READ, FILTER_READ))
+    reads = Reads.load(cells) if cells.exists() else Reads()
+    outside = pictures.read_text(encoding="utf-8").splitlines() if pictures.exists() else []
+    # Quarto itself can only find its way out by a whole path, as in `bibliography: /lib/dice.bib`.
+    text = job.text.read_text(encoding="utf-8") if not job.is_built_in else ""
+    outside += [path for path in _WHOLE_PATH.findall(text) if os.path.isfile(path)]  # noqa: PTH113
+    for path in outside:
+        reads.note("contents", path)
+    for name in _VARIABLE.findall(text):
+        reads.note("variable", name)
+    return reads
 
 
 def _render_card(job: Job, stop: Event) -> None:
@@ -148,3 +179,4 @@ def _render_card(job: Job, stop: Event) -> None:
         run_quarto(convert, work, stop=stop)
         run_quarto(["typst", "compile", "card.typ", "card.pdf"], work, stop=stop)
         shutil.copyfile(work / "card.pdf", folder / f"{job.name}.pdf")
+        Reads().save(folder / READS)

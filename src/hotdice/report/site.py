@@ -1,7 +1,8 @@
 """Building a study's site, from only those pages whose inputs changed.
 
 Each page is filled by Jinja and then rendered by Quarto. The result of either step is a folder
-that is named by a hash of its inputs, and that appears whole or not at all.
+that is named by a hash of its known inputs, holds a record of whatever else was read, and appears
+whole or not at all.
 """
 
 import shutil
@@ -9,23 +10,31 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from hotdice.files.reads import Reads
 from hotdice.files.writing import restore_folder
 from hotdice.report.assembly import assemble
+from hotdice.report.cells import READS
 from hotdice.report.filling import fill_pages
 from hotdice.report.inputs import Inputs
 from hotdice.report.outline import Outline, read_outline
 from hotdice.report.publishing import replacing_site
 from hotdice.report.rendering import WARNINGS, Job, render_pages
-from hotdice.store.layout import Layout
+from hotdice.store.layout import RENDERING, Layout
 
 
-def build_site(study: Path, layout: Layout, exports: Mapping[str, Path], cores: int) -> None:
+def build_site(
+    study: Path, layout: Layout, exports: Mapping[str, Path], cores: int, is_part: bool = False
+) -> None:
     """Fill the pages, render them and replace the site. `exports` has the advisor's tables."""
     restore_folder(layout.site)
-    outline, cache = read_outline(study, layout.database, exports), layout.work / "pages"
+    outline, cache = read_outline(study, layout.database, exports, is_part), layout.pages
     jobs, libraries = make_pages(outline, outline.pages, cache, cores)
     with replacing_site(layout.site) as site:
         assemble(outline, jobs, libraries, exports, site)
+    reads = Reads()
+    for folder in (folder for job in jobs for folder in (job.filled, job.rendered)):
+        reads.add(Reads.load(folder / READS))
+    reads.save(layout.reads(RENDERING))
     used = {libraries, *(folder for job in jobs for folder in (job.filled, job.rendered))}
     for path in set(cache.iterdir()) - used:
         shutil.rmtree(path) if path.is_dir() else path.unlink()
@@ -43,16 +52,20 @@ def make_pages(
         names, key=lambda name: (not inputs.has_cells(name), not inputs.own_sources(name))
     )
     filled = {name: cache / f"{name}.filled.{inputs.filling(name)}" for name in order}
-    fill_pages(outline, {name: path for name, path in filled.items() if not path.is_dir()}, cores)
+    fill_pages(outline, {name: at for name, at in filled.items() if not _is_current(at)}, cores)
     jobs = []
     for name, folder in filled.items():
         rendered = cache / f"{name}.rendered.{inputs.rendering(name, folder)}"
         jobs.append(Job(name, inputs.sources(name), folder, rendered, inputs.has_cells(name)))
     libraries = cache / f"libraries.{inputs.frame}"
-    stale = [job for job in jobs if not (job.rendered.is_dir() and libraries.is_dir())]
+    stale = [job for job in jobs if not (_is_current(job.rendered) and libraries.is_dir())]
     render_pages(outline, stale, libraries, cores)
     libraries.mkdir(exist_ok=True)
     return jobs, libraries
+
+
+def _is_current(folder: Path) -> bool:
+    return Reads.load(folder / READS).are_current()
 
 
 def warnings_of(jobs: Sequence[Job]) -> Iterator[str]:

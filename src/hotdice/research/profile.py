@@ -16,13 +16,12 @@ from hotdice.rules.python import PythonRace
 from hotdice.simulator.blocks import Run
 from hotdice.solver.transitions import Table
 from hotdice.strategies.binding import seat_policies
-from hotdice.strategies.roster import Roster
+from hotdice.strategies.roster import built_in_entry
 
 SEED = 0
 COMEBACK = 0.25  # of the target: a winner who was once this far behind has come back
 BIG_TURN = 0.5  # of the target
 SLOW_TURNS = 2_000_000  # the most that are traced, or played against the coin
-_BUILT_IN = Roster()
 
 
 class Sample(NamedTuple):
@@ -32,7 +31,7 @@ class Sample(NamedTuple):
 
 def seated(engine: Engine, names: Sequence[str]) -> list[Policy]:
     """Built-in strategies, whatever a study may have of the same names."""
-    entries = [_BUILT_IN.entry(engine.game.rules.family, name) for name in names]
+    entries = [built_in_entry(engine.game.rules.family, name) for name in names]
     return seat_policies(engine, entries, quietly=True)
 
 

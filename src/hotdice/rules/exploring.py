@@ -11,9 +11,10 @@ from numbers import Integral
 from typing import Any, NamedTuple, get_args
 
 from hotdice.errors import HotdiceError, TooLargeError, amount, suggestion
+from hotdice.files.hashing import short_hash
 from hotdice.files.messages import shown
 from hotdice.rules.authoring import Die, Draw, Face, Move, Then
-from hotdice.rules.python import Code
+from hotdice.rules.game_class import GameClass
 from hotdice.rules.values import MAX_OUTCOMES, MAX_POINTS
 from hotdice.rules.watchdog import PATIENCE, StuckError, watching
 
@@ -42,7 +43,7 @@ class MistakeError(Exception):
 class Explorer:
     """States and distinct moves are numbered as they are met. Only states that roll are listed."""
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: GameClass) -> None:
         self.code, self.falls = code, cache(_falls)
         self.states: dict[Hashable, int] = {}
         self.sources: list[Sources] = []  # by state
@@ -57,6 +58,20 @@ class Explorer:
                 self._explore(code.turn())
         except (Exception, SystemExit, StuckError) as error:
             raise self._blame(error) from None
+
+    def fingerprint(self) -> str:
+        """A hash of all that was found, whatever the order in which it was met."""
+        moves = [text_of(move) for move in self.moves]
+        listed = cache(lambda numbers: short_hash(sorted(moves[number] for number in numbers)))
+        dice = cache(lambda sources: short_hash(self.falls(sources)))
+        states = [
+            (text_of(state), label, dice(sources), short_hash(*map(listed, offered)))
+            for state, label, sources, offered in zip(
+                self.states, self.labels, self.sources, self.offered, strict=True
+            )
+        ]
+        scores = [(text_of(state), score) for state, score in self.scores.items()]
+        return short_hash(sorted(states), sorted(scores))
 
     def _explore(self, game: Any) -> None:
         self.game, self._keys = game, list[Hashable]()
@@ -144,7 +159,7 @@ class Explorer:
         )
 
 
-def line_of(code: Code, method: str) -> int:
+def line_of(code: GameClass, method: str) -> int:
     function = inspect.unwrap(getattr(code.turn, method))
     return int(function.__code__.co_firstlineno) if hasattr(function, "__code__") else code.line
 

@@ -87,8 +87,7 @@ def _load(path: Path, descendants: tuple[Path, ...]) -> Game:
     built_in = path.parent.resolve() == BUILT_IN_GAMES.resolve()
     source = path.name if built_in else str(path)
     if path.suffix.lower() == ".py":
-        document, files = read_python_game(path, source)
-        return Game(path.stem, validated(document), source, tuple(files))
+        return Game(path.stem, validated(read_python_game(path, source)), source, (path,))
     document = read_document(path, source)
     try:
         document = replace(document, data=known_keys(document.data, FILE_KEYS))

@@ -1,35 +1,48 @@
 """The rules of a game written in Python: its class, and the keys of its match."""
 
-import inspect
 import re
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import InstanceOf, PlainSerializer
 
-from hotdice.errors import HotdiceError
+from hotdice.errors import HotdiceError, blamed_on
 from hotdice.files.documents import Document
-from hotdice.files.hashing import source_hash
-from hotdice.files.mentions import files_named_in, files_under
+from hotdice.files.hashing import short_hash, source_hash
+from hotdice.files.imports import is_self_contained
 from hotdice.files.scripts import run_file
+from hotdice.rules.exploring import Explorer
+from hotdice.rules.game_class import GameClass
 from hotdice.rules.matches import CommonRules, PotRules, RaceRules
 
 
-@dataclass(frozen=True)
-class Code:
-    hash: str  # of its file, and all that the file may read
-    turn: type = field(compare=False)
-    path: Path = field(compare=False)
-    line: int = field(compare=False)
-    neighbours: AbstractContextManager[None] = field(compare=False)
+@dataclass(frozen=True, eq=False)
+class Code(GameClass):
+    text_hash: str
 
-    @property
-    def paragraphs(self) -> list[str]:
-        text = inspect.cleandoc(self.turn.__doc__ or "")
-        return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text)]
+    @cached_property
+    def explored(self) -> Explorer:
+        return Explorer(self)
+
+    @cached_property
+    def hash(self) -> str:
+        """Equal only for games that play alike, so results can be stored under it.
+
+        A file that imports or opens anything may play otherwise tomorrow with the same text. So its
+        hash covers every state, roll and move that it gives now.
+        """
+        if is_self_contained(compile(self.path.read_bytes(), self.path, "exec", dont_inherit=True)):
+            return self.text_hash
+        return short_hash(self.text_hash, self.paragraphs, self.explored.fingerprint())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Code) and self.hash == other.hash
+
+    def __hash__(self) -> int:
+        return hash(self.hash)
 
 
 class PythonRules(CommonRules):
@@ -53,8 +66,8 @@ PYTHON_FAMILIES: dict[str, type[PythonRace] | type[PythonPot]] = {
 }
 
 
-def read_python_game(path: Path, source: str) -> tuple[Document, list[Path]]:
-    """Its keys, as if from a rule file, and the files that it is made from."""
+def read_python_game(path: Path, source: str) -> Document:
+    """Its keys, as if from a rule file."""
     module = run_file(path)
     found = [
         value
@@ -67,7 +80,7 @@ def read_python_game(path: Path, source: str) -> tuple[Document, list[Path]]:
             f"{source}: defines {len(set(found))} games. Put @game(...) on exactly one class, or "
             "begin the file's name with _ if it is only a helper."
         )
-    turn, files = found[0], _sources(path)
+    turn = found[0]
     keys, line = turn.__game__  # type: ignore[attr-defined]
     for part, words in ("__doc__", "a docstring that gives its rules"), ("start", "`start`"):
         if not hasattr(turn, part) or (part == "__doc__" and not (turn.__doc__ or "").strip()):
@@ -75,15 +88,21 @@ def read_python_game(path: Path, source: str) -> tuple[Document, list[Path]]:
     for method in "dice(self, state)", "moves(self, state, roll)":
         if not callable(getattr(turn, method.partition("(")[0], None)):
             raise HotdiceError(f"{source}, line {line}: the class needs a method {method}.")
-    if problem := _misspelt_method(turn, files):
+    helpers = [getattr(each, "__file__", None) for each in module.__neighbours__.modules.values()]
+    if problem := _misspelt_method(turn, [path, *map(Path, filter(None, helpers))]):
         raise HotdiceError(f"{source}, line {line}: {problem}")
+    code = Code(turn, path, line, module.__neighbours__, source_hash([path]))
+    try:
+        _ = code.hash  # This may play the game, and so find a mistake in it.
+    except HotdiceError as error:
+        raise blamed_on(source, error) from None
     given = {
         "name": re.sub(r"(?<=[a-z])(?=[A-Z])", " ", turn.__name__),
         "family": "keep-and-reroll" if "goal" in keys else "press-your-luck",
         **keys,
-        "code": Code(source_hash(files), turn, path, line, module.__neighbours__),
+        "code": code,
     }
-    return Document(source, given, {(): line} | {(key.lower(),): line for key in keys}), files
+    return Document(source, given, {(): line} | {(key.lower(),): line for key in keys})
 
 
 def _misspelt_method(turn: type, files: list[Path]) -> str | None:
@@ -95,14 +114,3 @@ def _misspelt_method(turn: type, files: list[Path]) -> str | None:
         if not hasattr(turn, meant) and (near := get_close_matches(meant, unused, 1, 0.8)):
             return f"nothing calls the method `{near[0]}`. Did you mean `{meant}`?"
     return None
-
-
-def _sources(path: Path) -> list[Path]:
-    """The file, the Python beside it that it names, and any data that those name."""
-    files, beside = [path], [file for file in files_under(path.parent) if file.suffix == ".py"]
-    for file in files:
-        lines = re.findall(rb"^\s*(?:from|import)\s.*", file.read_bytes(), re.MULTILINE)
-        imported = set(re.findall(r"\w+", b" ".join(lines).decode(errors="replace")))
-        tops = {each: Path(each.relative_to(path.parent).parts[0]).stem for each in beside}
-        files += [each for each in beside if tops[each] in imported and each not in files]
-    return [*files, *(data for data in files_named_in(files, [path.parent]) if data not in files)]

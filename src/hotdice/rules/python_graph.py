@@ -5,7 +5,7 @@ worth before. Everything is put in an order that does not depend on the run, as 
 """
 
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from hotdice.model.faces import FaceNames
 from hotdice.model.game import Model
 from hotdice.model.turn import State, TurnGraph, owners
 from hotdice.rules.authoring import MAX_FACES, Move, face_order
-from hotdice.rules.exploring import Explorer, Named, Sources, line_of, text_of
+from hotdice.rules.exploring import Named, Sources, line_of, text_of
 from hotdice.rules.python import Code, PythonPot, PythonRace
 
 
@@ -57,16 +57,13 @@ def compile_python(rules: PythonRace | PythonPot) -> Model[Any]:
 
 def state_values(code: Code) -> list[Hashable]:
     """For strategies: the game's own value for each state of the graph that has rolls."""
-    keys = list(_explored(code).states)
+    keys = list(code.explored.states)
     return [keys[state] for state in _Builder(code, in_pot=False).order]
-
-
-_explored = lru_cache(maxsize=1)(Explorer)
 
 
 class _Builder:
     def __init__(self, code: Code, in_pot: bool) -> None:
-        self.code, self.in_pot, self.found = code, in_pot, _explored(code)
+        self.code, self.in_pot, self.found = code, in_pot, code.explored
         self.order, self.has_cycle = self._in_order()
         self.number = {state: number for number, state in enumerate(self.order)}
         self.names, self.codes = self._faces()

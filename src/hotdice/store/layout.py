@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+LOADING, RENDERING = "load_database", "render_site"  # the steps that follow the jobs
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -26,6 +28,11 @@ class Layout:
         return self.root / "work"
 
     @property
+    def part(self) -> "Layout":
+        """For the database and pages of `build --only`. Its jobs write with all the others."""
+        return Layout(self.root / "only")
+
+    @property
     def pages(self) -> Path:
         return self.work / "pages"
 
@@ -43,6 +50,10 @@ class Layout:
         """The tables of the browser's advisor."""
         return self.work / "advisor" / f"{game}.zip"
 
+    def reads(self, step: str) -> Path:
+        """The record of what users' code read during a step."""
+        return self.work / "reads" / f"{step}.json"
+
     def summary(self, table: str) -> Path:
         return self.work / "report" / f"{table}.csv"
 
@@ -55,10 +66,11 @@ class Layout:
     def rendered(self) -> Path:
         return self.work / "site.rendered"
 
-    def holds(self, path: Path) -> bool:
-        """Whether hotdice itself writes this file."""
+    @property
+    def written(self) -> list[Path]:
+        """All that hotdice itself writes here. The user's own rules may write beside these."""
         own = ("results.duckdb", "site", "work", "tables", "logs", "solved")
-        return any(path.is_relative_to(self.root / name) for name in own)
+        return [self.root / name for name in own]
 
 
 def layout_for(quick: bool) -> Layout:

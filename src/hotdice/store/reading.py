@@ -1,7 +1,7 @@
 """Read-only queries of `results.duckdb`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,8 +11,9 @@ import polars as pl
 from hotdice.errors import HotdiceError
 from hotdice.store.frames import Tables
 from hotdice.store.layout import Layout
+from hotdice.store.outside import noting_files
 from hotdice.store.parquet import refuse_unknown_format
-from hotdice.store.statements import read_only
+from hotdice.store.statements import read_only, texts_in
 
 _CASTS = {"hugeint": "BIGINT", "interval": "VARCHAR", "blob": "VARCHAR", "uuid": "VARCHAR"}
 
@@ -34,8 +35,10 @@ class Queries:
     def sql(self, query: str, /, **parameters: object) -> pl.DataFrame:
         used = {n: parameters[n] for n in re.findall(r"\$(\w+)", query) if n in parameters}
         try:
-            relation = self.connection.sql(read_only(self.connection, query), params=used or None)
-            return pl.DataFrame() if relation is None else pl.DataFrame(_portable(relation))
+            statements = read_only(self.connection, query)
+            with noting_files(self.connection, _texts(statements, used)):
+                relation = self.connection.sql(statements, params=used or None)
+                return pl.DataFrame() if relation is None else pl.DataFrame(_portable(relation))
         except (duckdb.Error, pl.exceptions.PolarsError) as error:
             reason = str(error).split("LINE ")[0].strip()
             raise HotdiceError(f"the query failed: {reason}") from None
@@ -51,6 +54,13 @@ class Queries:
             return pl.DataFrame()  # The table is newer than these results.
         except (duckdb.Error, pl.exceptions.PolarsError):
             raise DamagedError(f"the table {table} is damaged. Run `hotdice build`.") from None
+
+
+def _texts(query: str, parameters: Mapping[str, object]) -> Iterator[str]:
+    yield from texts_in(query)
+    for given in parameters.values():
+        values = given if isinstance(given, list | tuple) else [given]
+        yield from (value for value in values if isinstance(value, str))
 
 
 def _portable(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:

@@ -39,6 +39,12 @@ def read_only(connection: duckdb.DuckDBPyConnection, query: str) -> str:
     return "\n;".join(map(_checked, statements))
 
 
+def texts_in(query: str) -> list[str]:
+    """Its strings and quoted names, any of which DuckDB may take for a file."""
+    quoted = (token for token in _tokens(query) if token[:1] in ("'", '"'))
+    return [token[1:-1].replace(token[0] * 2, token[0]) for token in quoted]
+
+
 def _checked(statement: str) -> str:
     tokens = _tokens(statement)
     words = ["".join(token.lower().split()) for token in tokens]

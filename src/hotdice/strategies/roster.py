@@ -1,19 +1,18 @@
 """Finding strategies: every `@strategy` in a folder's Python files, with no registration."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from hotdice.errors import HotdiceError, suggestion
-from hotdice.files.mentions import files_named_in, files_under
 from hotdice.files.scripts import run_file
 from hotdice.paths import BUILT_IN_STUDY
 from hotdice.strategies import parameters
 from hotdice.strategies.definition import FAMILIES, Strategy
 from hotdice.strategies.parameters import Value
 
+BUILT_IN = BUILT_IN_STUDY / "strategies"
 _FOR_POINTS, _TO_WIN = (
     "Play for the best mean score of a turn.",
     "Play for the best chance to win the game.",
@@ -66,13 +65,15 @@ class Entry:
 
 
 class Roster:
-    """The strategies of some folders and the built-in ones. An earlier folder's name wins."""
+    """The strategies of some folders and the built-in ones. An earlier folder's name wins.
 
-    def __init__(self, folders: Sequence[Path] = ()) -> None:
-        built_in = BUILT_IN_STUDY / "strategies"
-        self.folders = [*(folder for folder in folders if folder.resolve() != built_in), built_in]
+    With `only`, no other files are run. A job's result then rests on the strategies that it plays.
+    """
+
+    def __init__(self, folders: Sequence[Path] = (), only: Collection[Path] | None = None) -> None:
+        self.folders = [*(folder for folder in folders if folder.resolve() != BUILT_IN), BUILT_IN]
+        self._only = None if only is None else {path.resolve() for path in only}
         self._files: dict[Strategy, Path] = {}
-        self._sources: dict[Path, list[Path]] = {}
 
     @cached_property
     def strategies(self) -> dict[tuple[str, str], Strategy]:
@@ -84,7 +85,9 @@ class Roster:
     def _in_folder(self, folder: Path) -> dict[tuple[str, str], Strategy]:
         found: dict[tuple[str, str], Strategy] = {}
         for path in sorted(folder.glob("*.py")):
-            for each in load_file(path) if path.name[0] not in "._#~" else []:
+            if path.name[0] in "._#~" or not (self._only is None or path.resolve() in self._only):
+                continue
+            for each in load_file(path):
                 if twin := found.get((each.family, each.name)):
                     raise HotdiceError(
                         f"{path}: '{each.name}' is also defined in {self._files[twin].name}. "
@@ -117,19 +120,20 @@ class Roster:
     def is_built_in(self, found: Strategy) -> bool:
         return found not in self._files or self._files[found].parent == self.folders[-1]
 
-    def sources(self, found: Strategy) -> list[Path]:
-        """Every file that a strategy might read. Other strategies' count only if it names them."""
-        if found not in self._files:
-            return []
-        if (file := self._files[found]) not in self._sources:
-            others = set(self._files.values()) - {file}
-            files = set(files_under(file.parent)) - others
-            while named := {other for other in others - files if _is_named(other, files)}:
-                files |= named
-            roots = [file.parent, file.parent.parent, Path()]
-            named = set(files_named_in((f for f in files if f.suffix == ".py"), roots))
-            self._sources[file] = sorted(files | named)
-        return self._sources[file]
+    def file_of(self, found: Strategy) -> Path | None:
+        """None for a solver's play."""
+        return self._files.get(found)
+
+
+def built_in_entry(family: str, spec: str) -> Entry:
+    """One of the strategies that hotdice plays unasked, whatever a study has of the same name."""
+    return _built_in_roster(parameters.split_spec(spec)[0]).entry(family, spec)
+
+
+@cache
+def _built_in_roster(name: str) -> Roster:
+    """Each of those is in a file of its own name."""
+    return Roster(only=[BUILT_IN / f"{name.replace('-', '_')}.py"])
 
 
 def load_file(path: Path) -> list[Strategy]:
@@ -154,8 +158,3 @@ def _only_one(path: Path, family: str) -> Strategy:
             "put exactly one in it."
         )
     return found[0]
-
-
-def _is_named(module: Path, files: Iterable[Path]) -> bool:
-    word = re.compile(rf"\b{re.escape(module.stem)}\b".encode())
-    return any(word.search(file.read_bytes()) for file in files if file.suffix == ".py")

@@ -132,6 +132,22 @@ class Experiment(FileModel):
     precision: Annotated[DecimalNumber, Field(gt=0)] | None = None
     shards: Annotated[WholeNumber, Field(ge=1, le=10_000)] | None = None
     extras: Annotated[tuple[Keyword[Extra], ...], BeforeValidator(_extras)] = EXTRAS
+    exact: Boolean = True  # Otherwise it is only simulated, and nothing is solved for it.
+
+    @property
+    def wanted_extras(self) -> tuple[Extra, ...]:
+        return self.extras if self.exact else ()
+
+    @model_validator(mode="after")
+    def _needs_no_solve(self) -> Self:
+        if self.exact:
+            return self
+        if not self.strategies:
+            raise FieldError("with `exact: false`, list some strategies to simulate.", "exact")
+        for key in "extras", "tune", "positions":
+            if key in self.model_fields_set and getattr(self, key):
+                raise FieldError("this needs an exact solve. Remove it, or `exact: false`.", key)
+        return self
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -154,6 +170,7 @@ class Settings(FileModel):
     description: Text | None = None
     order: tuple[Text, ...] = ()  # games to list first
     quick: tuple[Text, ...] = ()  # the games of a quick build; by default all
+    full: tuple[Text, ...] = ()  # games and experiments that only a full build has
     show_names: bool = False  # of the players in `records/`, in tables and on pages
 
     def games_named(self) -> list[Mention]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hotdice.errors import HotdiceError
+from hotdice.files.folders import file_with_id
 from hotdice.paths import BUILT_IN_STUDY
 from hotdice.rules import Game, game_files, load_game
 from hotdice.strategies.roster import Roster
@@ -23,16 +24,26 @@ class Study:
 
     @classmethod
     def find(cls, folder: str | Path | None = None) -> "Study":
-        """The given folder; else the working directory, if it is a study; else the built-in one."""
-        place = Path(folder or ".")
-        if cls.is_one(place):
-            return cls(place)
+        """The given folder; else the study around the working directory; else the built-in one."""
+        if found := cls.at(Path(folder or ".")):
+            return found
         if folder:
             raise HotdiceError(
                 f"{folder} is not a study: it has no games, strategies or experiments folder. "
                 "Start one with `hotdice init`."
             )
-        return cls(BUILT_IN_STUDY)
+        # Many a folder above has a `games`, so there it takes a study's own file to count.
+        above = (study for parent in Path.cwd().parents if (study := cls.at(parent)))
+        marked = (study for study in above if file_with_id(study.folder, "study"))
+        return next(marked, cls(BUILT_IN_STUDY))
+
+    @classmethod
+    def at(cls, folder: Path) -> "Study | None":
+        """The folder itself, or else its `data/` if it is a clone of hotdice."""
+        if cls.is_one(folder):
+            return cls(folder)
+        is_a_clone = (folder / "src" / "hotdice").is_dir() and cls.is_one(folder / "data")
+        return cls(folder / "data") if is_a_clone else None
 
     @cached_property
     def roster(self) -> Roster:
@@ -43,8 +54,8 @@ class Study:
             self._games[name] = load_game(name, [self.folder / "games"])
         return self._games[name]
 
-    def own_games(self) -> list[Game]:
-        return [self.game(name) for name in game_files(self.folder / "games")]
+    def own_game_ids(self) -> list[str]:
+        return list(game_files(self.folder / "games"))
 
     def game_ids(self) -> list[str]:
         """The study's own and the built-in ones."""

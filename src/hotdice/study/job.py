@@ -11,6 +11,9 @@ from hotdice.errors import BuildError
 from hotdice.rules import Game
 from hotdice.rules.format import FAMILIES
 from hotdice.rules.python import PYTHON_FAMILIES, read_python_game
+from hotdice.study.kinds import KINDS, JobKind
+
+WAITS_FOR_FULL = "this solve takes minutes, so only `hotdice build --full` runs it."
 
 
 @dataclass(frozen=True)
@@ -23,15 +26,19 @@ class Job:
     experiment: str = ""
     strategies: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
-    sources: str = ""  # a hash of the strategies' files, and of all that they name
+    sources: str = ""  # a hash of the files that define its strategies
     files: dict[str, list[str]] = field(default_factory=dict)  # by role
 
     wildcards: Mapping[str, str] = field(default_factory=dict, compare=False)
-    solved: Sequence[int] = field(default=(), compare=False)  # it reads, by count of players
+    needs: Sequence[str] = field(default=(), compare=False)  # the jobs whose solved games it reads
+
+    @property
+    def kind(self) -> JobKind:
+        return KINDS[self.rule]
 
     @property
     def name(self) -> str:
-        return ".".join([self.rule, *self.wildcards.values()])
+        return self.kind.job_name(self.wildcards)
 
     @cached_property
     def game(self) -> Game:
@@ -39,9 +46,9 @@ class Job:
         if "code" not in self.rules:
             return Game(self.game_id, FAMILIES[family].model_validate(self.rules), files[0])
         script = next(file for file in files if file.lower().endswith(".py"))
-        code = read_python_game(Path(script), script)[0].data["code"]
+        code = read_python_game(Path(script), script).data["code"]
         if code.hash != self.rules["code"]:
-            raise BuildError(f"{script} was edited during the build. Run the build again.")
+            raise BuildError(f"{script} or its data changed during the build. Run the build again.")
         rules = PYTHON_FAMILIES[family].model_validate(self.rules | {"code": code})
         return Game(self.game_id, rules, files[0])
 

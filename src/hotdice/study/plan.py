@@ -13,12 +13,14 @@ from hotdice.files.names import slug, spelled
 from hotdice.model.results import BLOCK
 from hotdice.rules import Game, Rules
 from hotdice.rules.matches import RaceRules
+from hotdice.store.schema import BASELINE
 from hotdice.strategies.definition import Strategy
-from hotdice.strategies.roster import Entry, Roster
+from hotdice.strategies.roster import Entry
 from hotdice.study.catalog import catalog
 from hotdice.study.contents import Contents, Mode
 from hotdice.study.files import Experiment
 from hotdice.study.job import Job
+from hotdice.study.kinds import KINDS
 from hotdice.study.trials import Trial
 
 DEFAULT_GAMES = 100_000
@@ -29,13 +31,7 @@ BATCH_GAMES = 1_000_000  # Up to this n, built-in strategies share a job.
 MAX_TUNING_GAMES = 10_000_000
 MAX_JOBS = 50_000
 FEW_POSITIONS = 250_000  # A solve with no more than these never waits for --full.
-# The built-in strategies that some jobs play, even if the study has its own of these names.
-PLAYED = {
-    "thumb": "bank-at bank-by-dice by-the-table keep-value keep-by-dice memory-aid beat-the-score",
-    "profile": "coin-flip at-random never-bank",
-    "balance": "coin-flip at-random",
-    "benchmarks": "bank-after bank-at never-bank keep-all keep-best keep-value",
-}
+_FOR_A_GAMES_PAGES = ("describe", "describe_win", "thumb", "profile", "grade")
 
 
 def _may_be_large(rules: Rules, players: int) -> bool:
@@ -45,6 +41,12 @@ def _may_be_large(rules: Rules, players: int) -> bool:
     if rules.bust_penalty or rules.bust_streak or rules.piggyback or not rules.target:
         return True
     return bool(rules.target**players > FEW_POSITIONS)
+
+
+def _advised(experiment: Experiment, contests: Sequence[int]) -> list[int]:
+    """The solves that advice may read. Positions for points need none of those to win."""
+    to_win = any(each.scores or (each.players or 1) > 1 for each in experiment.positions)
+    return [players for players in contests if to_win or players == 1]
 
 
 def _numbered(strategies: Iterable[Strategy]) -> Iterator[str]:
@@ -67,80 +69,117 @@ class Plan(Contents):
         if not (self.max_games is None or (type(self.max_games) is int and self.max_games > 1)):
             raise HotdiceError(f"max_games must be a whole number from 2, not {self.max_games}.")
         self.max_games = self.max_games or (QUICK_GAMES if self.mode == "quick" else None)
-        self._built_in = Roster()
 
     @cached_property
     def contests(self) -> dict[str, list[int]]:
         """By game, the counts of players to solve it for. One is play for points."""
-        counts: dict[str, set[int]] = defaultdict(lambda: {1})
+        counts: dict[str, set[int]] = {game: set() for game in self.games}
         for trial in self.trials:
-            counts[trial.game.id].update(self.players(trial))
+            if trial.experiment.exact:
+                counts[trial.game.id].update([1, *self.players(trial)])
+                if trial.base.id in counts:
+                    counts[trial.base.id].add(1)
         for game in *self.with_extra("rules-of-thumb"), *self.with_extra("advisor"):
-            counts[game.id].add(2)
-        return {game: sorted(counts[game]) for game in self.games}
+            counts[game.id].update([1, 2])
+        for name in self.records:
+            counts[name].add(1)
+        return {game: sorted(found) for game, found in counts.items()}
 
     @cached_property
     def jobs(self) -> dict[str, Job]:
-        """By name."""
-        rows = catalog(self.games, self.trials, self.publications)
-        jobs = [Job("catalog", settings={"rows": short_hash(rows), "mode": self.mode})]
+        """By name. With `only`, each is just as in a whole build, so the two share results."""
+        given = {"rows": short_hash(catalog(*self.shown)), "mode": self.mode, "only": self.only}
+        jobs = [Job("catalog", settings=given)]
         jobs += [*self._solves(), *self._extras(), *self._examples(), *self._grades()]
         for trial in self.trials:
-            jobs += self.trial_jobs(trial, self.contests[trial.game.id])
+            jobs += self.trial_jobs(trial)
             if len(jobs) > MAX_JOBS:
                 raise trial.refusal(f"the study has over {MAX_JOBS:,} jobs. Use fewer shards.")
         return {job.name: job for job in jobs}
 
-    def _job(self, rule: str, game: Game, named: dict[str, str], **fields: Any) -> Job:
-        """A new title for a game changes no result, so the job is not told it."""
-        rules = json.loads(game.rules.model_dump_json()) | {"name": "untitled"}
-        wildcards = {"game": slug(game.id), **named}
+    @cached_property
+    def wanted(self) -> list[Job]:
+        """The jobs whose tables make up the database."""
+        if not self.only:
+            return list(self.jobs.values())
+        trials = {(trial.id, trial.game.id) for trial in self.shown.trials}
+        names = {"catalog"}
+        for trial in self.shown.trials:
+            if trial.experiment.exact:
+                names.update(self._solve_name(trial.game, n) for n in (1, *self.players(trial)))
+            if trial.swept:
+                names.add(KINDS["balance"].job_name({"game": slug(trial.game.id)}))
+        for name, job in self.jobs.items():
+            is_for_pages = job.rule in _FOR_A_GAMES_PAGES and (BASELINE, job.game_id) in trials
+            is_for_a_group = job.settings.get("players", 0) > 2
+            if (job.experiment, job.game_id) in trials or (is_for_pages and not is_for_a_group):
+                names.update([name, *job.needs])
+        jobs = (job for name, job in self.jobs.items() if name in names)
+        return [job for job in jobs if not job.game_id or job.game_id in self.shown.games]
+
+    def _job(
+        self, rule: str, game: Game, named: dict[str, str], solved: Iterable[int] = (), **given: Any
+    ) -> Job:
+        """It reads the game as solved for each count of players in `solved`.
+
+        A new title for a game changes no result, so the job is not told it.
+        """
         return Job(
             rule,
             game.id,
-            rules,
-            wildcards=wildcards,
+            json.loads(game.rules.model_dump_json()) | {"name": "untitled"},
+            settings=given,
             files={"rules": [*map(spelled, game.files)]},
-            **fields,
+            wildcards={"game": slug(game.id), **named},
+            needs=[name for players in solved for name in self._solves_of(game, players)],
         )
 
-    def _playing(self, job: Job, roster: Roster, names: Sequence[str]) -> Job:
-        found = (roster.strategies.get((job.rules["family"], name)) for name in names)
-        files = list(dict.fromkeys(file for each in found if each for file in roster.sources(each)))
-        return replace(
-            job,
-            files={**job.files, "strategies": [*map(spelled, files)]},
-            sources=source_hash(files),
-        )
+    def _solve_name(self, game: Game, players: int) -> str:
+        kind = KINDS["solve" if players == 1 else "win"]
+        return kind.job_name({"game": slug(game.id), "players": str(players)})
+
+    def _solves_of(self, game: Game, players: int) -> list[str]:
+        return [*self._same_solve(game, players), self._solve_name(game, players)]
+
+    def _same_solve(self, game: Game, players: int) -> list[str]:
+        """One value of a sweep is often the game's own. Its solution is then found only once."""
+        base = self._bases.get(game.id)
+        if base and base.rules.digest == game.rules.digest and players in self.contests[base.id]:
+            return [self._solve_name(base, players)]
+        return []
+
+    @cached_property
+    def _bases(self) -> dict[str, Game]:
+        swept = (trial for trial in self.trials if trial.swept)
+        return {trial.game.id: trial.base for trial in swept if trial.base.id in self.games}
 
     def _solves(self) -> Iterator[Job]:
-        with_pages = {game.id for game in self.with_extra("pages")}
         for game in self.games.values():
-            whole = {"whole": game.id in with_pages}
-            yield self._job("solve", game, {}, settings=whole)
-            for players in self.contests[game.id][1:]:
-                large = _may_be_large(game.rules, players)
-                given = whole | {"players": players, "large": large}
-                given["may_wait"] = large and self.mode != "full"
-                yield self._job("win", game, {"players": str(players)}, settings=given, solved=[1])
+            for players in self.contests[game.id]:
+                if players == 1:
+                    job = self._job("solve", game, {})
+                else:
+                    given = {"players": players, "large": _may_be_large(game.rules, players)}
+                    job = self._job("win", game, {"players": str(players)}, [1], **given)
+                yield replace(job, needs=[*job.needs, *self._same_solve(game, players)])
 
     def _extras(self) -> Iterator[Job]:
-        for rule, extra in ("thumb", "rules-of-thumb"), ("profile", "pages"):
-            for game in self.with_extra(extra):
-                settings = self._profile(game) if rule == "profile" else {}
-                job = self._job(rule, game, {}, settings=settings, solved=[1, 2])
-                yield self._playing(job, self._built_in, PLAYED[rule].split())
+        for game in self.with_extra("pages"):
+            yield self._job("describe", game, {}, [1])
+            for players in self.contests[game.id][1:]:
+                named = {"players": str(players)}
+                yield self._job("describe_win", game, named, [1, players], players=players)
+            yield self._job("profile", game, {}, [1, 2], **self._profile(game))
+        for game in self.with_extra("rules-of-thumb"):
+            yield self._job("thumb", game, {}, [1, 2])
         for game in self.with_extra("advisor"):
             counts = self.contests[game.id]
-            job = self._job("export", game, {}, settings={"counts": counts[1:]}, solved=counts)
-            yield self._playing(job, self._built_in, PLAYED["benchmarks"].split())
-
-        swept = (t for t in self.trials if t.swept and "balance" in t.experiment.extras)
+            yield self._job("export", game, {}, counts, counts=counts[1:])
+        swept = (t for t in self.trials if t.swept and "balance" in t.experiment.wanted_extras)
         for game in {trial.game.id: trial.game for trial in swept}.values():
             solved = [players for players in self.contests[game.id] if players <= 2]
-            settings = {"n": min(DEFAULT_GAMES, self.max_games or DEFAULT_GAMES)}
-            job = self._job("balance", game, {}, settings=settings, solved=solved)
-            yield self._playing(job, self._built_in, PLAYED["balance"].split())
+            n = min(DEFAULT_GAMES, self.max_games or DEFAULT_GAMES)
+            yield self._job("balance", game, {}, solved, n=n)
 
     def _profile(self, game: Game) -> dict[str, Any]:
         return {
@@ -158,17 +197,17 @@ class Plan(Contents):
                 if example.game == game.id
             ]
             if examples:
-                yield self._job("example", game, {}, settings={"examples": examples})
+                yield self._job("example", game, {}, examples=examples)
 
     def _grades(self) -> Iterator[Job]:
+        """Snakemake logs what a job is told, and a file's name may be a pupil's: hence a hash."""
         for game, files in self.records.items():
-            settings = {"show_names": self.settings.show_names, "records": source_hash(files)}
-            job = self._job("grade", self.games[game], {}, settings=settings, solved=[1])
-            job = replace(job, files={**job.files, "records": [*map(spelled, files)]})
-            yield self._playing(job, self._built_in, PLAYED["benchmarks"].split())
+            given = {"show_names": self.settings.show_names, "records": source_hash(files)}
+            yield self._job("grade", self.games[game], {}, [1], games=self.recorded, **given)
 
-    def trial_jobs(self, trial: Trial, contests: Sequence[int]) -> list[Job]:
+    def trial_jobs(self, trial: Trial) -> list[Job]:
         experiment, counts, jobs = trial.experiment, self.players(trial), []
+        contests = self.contests.get(trial.game.id, []) if experiment.exact else []
         for players in counts:  # Whether there is a solution to play shows only in the job.
             trial.check_opponent(players, lambda _: None)
         opponent = [trial.opponent] if trial.opponent and max(counts) > 1 else []
@@ -178,29 +217,38 @@ class Plan(Contents):
             "opponent": opponent[0].label if opponent else None,
             "league": league,
         }
+        if not experiment.exact:
+            table["exact"] = False
         # Play for a larger group may rest on the solution for two.
         needed = 1, min(2, max(counts)), *counts
         solved = [players for players in contests if players in needed]
 
         def job(rule: str, entries: Sequence[Entry], named: dict[str, str], **given: Any) -> Job:
-            found = self._job(rule, trial.game, named, settings=given, solved=solved)
-            found = replace(
+            reads = _advised(experiment, contests) if rule == "advise" else solved
+            found = self._job(rule, trial.game, named, reads, **given)
+            played = (self.study.roster.file_of(entry.strategy) for entry in (*entries, *opponent))
+            sources = list(dict.fromkeys(filter(None, played)))
+            files = {
+                "experiment": [spelled(trial.path)] if trial.path else [],
+                "strategies": [*map(spelled, sources)],
+            }
+            return replace(
                 found,
                 experiment=trial.id,
                 strategies=[entry.label for entry in entries],
+                sources=source_hash(sources),
                 wildcards={"experiment": slug(trial.id), **found.wildcards},
-                files={**found.files, "experiment": [spelled(trial.path)] if trial.path else []},
+                files={**found.files, **files},
             )
-            names = [entry.strategy.name for entry in (*entries, *opponent)]
-            return self._playing(found, self.study.roster, names)
 
         batches, samples = self._batches(trial, league), self._samples(experiment)
         if len(samples) * len(batches) > MAX_JOBS:
             problem = f"this needs over {MAX_JOBS:,} jobs. Give a smaller n, or fewer shards."
             raise trial.refusal(problem, "shards" if experiment.shards else "n")
-        responses = league and "best-responses" in experiment.extras
+        responses = league and "best-responses" in experiment.wanted_extras
         for name, entries in batches.items():
-            if exact := [entry for entry in entries if not entry.strategy.simulated_only]:
+            exact = [entry for entry in entries if not entry.strategy.simulated_only]
+            if exact and experiment.exact:
                 jobs.append(
                     job("evaluate", exact, {"strategy": name}, **table, responses=responses)
                 )
@@ -214,8 +262,7 @@ class Plan(Contents):
             given = table | {"asked": asked, "n": n, "seed": experiment.seed}
             jobs.append(job("tune", [Entry(strategy, {})], {"strategy": name}, **given))
         if listed := [position.model_dump() for position in experiment.positions]:
-            advice = job("advise", [], {}, positions=listed)
-            jobs.append(replace(advice, solved=contests))
+            jobs.append(job("advise", [], {}, positions=listed))
         return jobs
 
     def _batches(self, trial: Trial, league: bool) -> dict[str, list[Entry]]:

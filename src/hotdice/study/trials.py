@@ -58,6 +58,9 @@ def read_trials(study: Study, path: Path) -> list[Trial]:
         groups = _groups(study, document, experiment, base)
         with _blaming(document, "opponent"):
             opponent = _entry(study, base, experiment.opponent) if experiment.opponent else None
+        if not experiment.exact:
+            _refuse_solvers(document, groups, opponent)
+            opponent = opponent or groups[0][0]
         tuned = _tuned(study, document, experiment, base)
         for game, swept in _swept(document, experiment, base):
             for place, position in enumerate(experiment.positions):
@@ -99,6 +102,14 @@ def _groups(
         problem = f"a league takes 2 to {MAX_LEAGUE} strategies, but this one has {len(seen)}."
         raise document.refusal(problem, "league")
     return groups
+
+
+def _refuse_solvers(document: Document, groups: list[list[Entry]], opponent: Entry | None) -> None:
+    listed = [("strategies", group[0]) for group in groups]
+    for key, entry in [*listed, ("opponent", opponent)]:
+        if entry and not entry.strategy.function:
+            problem = f"{entry.label} needs an exact solve. Remove it, or `exact: false`."
+            raise document.refusal(problem, key)
 
 
 def _tuned(

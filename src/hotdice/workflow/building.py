@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 from hotdice.store.layout import layout_for
 from hotdice.workflow.failure import error_for
 
-SITE_IS_AT = "The site is at "
+SITE_IS_AT, PAGE_IS_AT = "The site is at ", "The page is at "
 
 
 def build(
@@ -17,15 +17,20 @@ def build(
     *,
     quick: bool = False,
     full: bool = False,
+    only: str | Sequence[str] = (),
     cores: int | None = None,
     slurm: bool = False,
     snakemake: Sequence[str] = (),
 ) -> Path:
-    """Run the pipeline into `results/` in the working directory, and return the front page."""
+    """Run the pipeline into `results/` in the working directory, and return the front page.
+
+    With `only`, the ids of some experiments or games, it builds those and returns the last's page.
+    """
     # In a process of its own, as Snakemake wants the signals and event loop that a notebook has.
     command = [sys.executable, "-P", "-m", "hotdice", "build"]
     command += [f"--{k}" for k, on in {"quick": quick, "full": full, "slurm": slurm}.items() if on]
     command += [] if cores is None else [f"--cores={cores}"]
+    command += [f"--only={each}" for each in ([only] if isinstance(only, str) else only)]
     command += [str(Path(study).absolute())] if study else []
     command += ["--", *snakemake]
     failure = ""
@@ -42,9 +47,9 @@ def build(
                 print(line, end="", file=sys.stderr, flush=True)
         process.wait()
         said.seek(0)
-        answer, _, page = said.read().partition(SITE_IS_AT)
+        answer, *pages = said.read().split(PAGE_IS_AT if only else SITE_IS_AT)
     print(answer, end="")  # what Snakemake was asked for, such as a dry run
     if process.returncode:
         message = failure.removeprefix("error: ").strip() or "the build stopped."
         raise error_for(message, process.returncode)
-    return Path(page.removesuffix("\n")) if page else layout_for(quick).front_page.resolve()
+    return Path(pages[-1].removesuffix("\n")) if pages else layout_for(quick).front_page.resolve()

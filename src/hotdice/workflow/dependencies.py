@@ -1,13 +1,12 @@
-"""What results depend on that Snakemake cannot see: imported code, and files that a text names."""
+"""What the rules must tell Snakemake, since it cannot see imported code or the inside of a page."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from hotdice.files.mentions import files_named_in, files_open_to_cells, files_under, names_in
+from hotdice.files.folders import files_under
 from hotdice.files.names import spelled
 from hotdice.paths import HOME, PACKAGE
-from hotdice.store.layout import Layout
 
 _AFTER_THE_JOBS = ("analysis", "report", "cli", "workflow", "bundled", "__pycache__")
 JOB_CODE = [path for path in sorted(PACKAGE.iterdir()) if path.name not in _AFTER_THE_JOBS]
@@ -17,27 +16,25 @@ SITE_CODE = [*DATABASE_CODE, PACKAGE / "report", HOME / "reports"]
 _TEXTS = (".qmd", ".py", ".sql", ".yaml", ".yml")
 
 
-@dataclass
-class StudyFiles:
-    """The files in a folder of the study, and those that they name."""
+def outputs_wanted_by(
+    folder: Path, read_before: Sequence[str], is_made: Callable[[str], bool]
+) -> list[str]:
+    """The outputs of the user's own rules that a folder's pages or claims name, or read last time.
 
-    folder: Path
-    layout: Layout
-    is_made: Callable[[str], bool]  # by one of the user's rules
+    This only decides which of those rules run first. Whether a page is out of date is decided by
+    the record of what it read.
+    """
+    names = set(read_before)
+    for file in files_under(folder):
+        if file.suffix.lower() in _TEXTS:
+            for word in _possible_paths(file.read_text(encoding="utf-8", errors="replace")):
+                names.update(spelled(root / word) for root in (Path(), folder.parent, folder))
+    return sorted(filter(is_made, names))
 
-    def __post_init__(self) -> None:
-        self._roots = [Path(), self.folder.parent, self.folder]
-        self._files = files_under(self.folder)
-        pages = [file for file in self._files if file.suffix == ".qmd"]
-        if any(b"{python" in page.read_bytes() for page in pages):
-            self._files += files_open_to_cells(self.folder.parent)
-        self._texts = [file for file in self._files if file.suffix.lower() in _TEXTS]
 
-    def made(self) -> list[str]:
-        """These may not exist yet."""
-        names = {spelled(root / name) for name in names_in(self._texts) for root in self._roots}
-        return sorted(filter(self.is_made, names))
-
-    def written(self) -> list[str]:
-        names = set(map(spelled, [*self._files, *files_named_in(self._texts, self._roots)]))
-        return sorted(n for n in names if not (self.is_made(n) or self.layout.holds(Path(n))))
+def _possible_paths(text: str) -> set[str]:
+    """Whatever stands between quotes or brackets, or alone with a dot in it."""
+    words = set(re.findall(r"(?<=['\"])[^'\"\n]+(?=['\"])", text))
+    for marks in (r"['\"`()<>\n]", r"['\"`()<>\[\]\s=,]"):
+        words.update(word for word in re.split(marks, text) if "." in word)
+    return {word.strip() for word in words if 0 < len(word.strip()) < 250}

@@ -2,7 +2,6 @@
 
 import os
 import zlib
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from hotdice.files.hashing import short_hash
@@ -18,19 +17,8 @@ def result_key(job: str, code: str) -> str:
     return _MARK + short_hash(job, code)
 
 
-def unsound_jobs(
-    outputs: Mapping[str, Sequence[str]], used: Collection[str], is_recorded: Callable[[str], bool]
-) -> Iterator[str]:
-    """`outputs` has each job's files by its key, and `used` those that the last results rest on."""
-    for key, files in outputs.items():
-        expected = any(file in used or Path(file).exists() for file in files)
-        if expected and not all(
-            _ends_with(Path(f), _MARK if is_recorded(f) else key) for f in files
-        ):
-            yield from files
-
-
-def _ends_with(path: Path, key: str) -> bool:
+def is_marked(path: Path, key: str = _MARK) -> bool:
+    """Whether a job wrote the file to its end. With a `key`, whether it was that very job."""
     try:
         with path.open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
@@ -41,7 +29,8 @@ def _ends_with(path: Path, key: str) -> bool:
     if path.suffix == ".parquet":
         from hotdice.store.parquet import read_stamp  # Polars is slow to load, and seldom needed.
 
-        read_stamp(path)  # It raises for an unknown format.
+        stamp = read_stamp(path)  # It raises for an unknown format.
+        return key == _MARK and "format" in (stamp or {})
     return False
 
 

@@ -2,6 +2,23 @@
 
 import atexit
 import gc
+import os
+import signal
+import sys
+from typing import NoReturn
+
+
+def end_quietly_on_interrupt() -> None:
+    """After Ctrl-C a step clears up, but prints nothing. The build says what happened, once.
+
+    Catching KeyboardInterrupt is not enough, since DuckDB turns it into an error of its own.
+    """
+
+    def interrupt(*_: object) -> NoReturn:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
 
 
 def collect_seldom() -> None:

@@ -12,7 +12,7 @@ from hotdice.research.heuristics.rule import Heuristic, Parameters
 from hotdice.rules import PressRules
 from hotdice.solver.transitions import Table
 from hotdice.strategies.binding import bind
-from hotdice.strategies.roster import Entry, Roster
+from hotdice.strategies.roster import Entry, built_in_entry
 from hotdice.surveys.press_turn import mean_turn
 
 MOST_KEEP_STEPS = 500_000
@@ -37,10 +37,10 @@ def has_rules(engine: Engine, to_win: bool) -> bool:
 
 def ladder(engine: Engine, to_win: bool) -> list[Rung]:
     """A larger rule is listed only if it earns its numbers."""
-    table, roster, players = engine.table, Roster(), 1 + to_win
+    table, players = engine.table, 1 + to_win
 
     def policy(name: str, parameters: Parameters) -> Policy:
-        entry = Entry(roster.find(engine.game.rules.family, name), parameters)
+        entry = Entry(built_in_entry(engine.game.rules.family, name).strategy, parameters)
         return bind(engine, entry, players, quietly=True)
 
     contest = Contest(engine, players, policy("optimal-win", {}) if to_win else None)

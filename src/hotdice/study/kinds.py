@@ -1,0 +1,119 @@
+"""Every kind of job, declared once.
+
+The plan names its jobs from here, the runner finds their functions here, and the Snakemake rules
+and the clean-up get their files from here. To add a kind, declare it below, yield its jobs in
+`plan.py`, and give it a rule in the top folder `workflow/rules/`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hotdice.store.layout import Layout
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str  # also that of its Snakemake rule
+    function: str  # Named, and not imported, so that planning a build loads no engine.
+    wildcards: str  # what tells its jobs apart, in the order in which their names give it
+    tables: str = ""
+    archive: Literal["solved game", "advisor's tables", None] = None
+
+    @property
+    def pattern(self) -> dict[str, str]:
+        """Its wildcards as Snakemake writes them, to be given in place of one job's values."""
+        return {name: f"{{{name}}}" for name in self.wildcards.split()}
+
+    def job_name(self, values: Mapping[str, str]) -> str:
+        return ".".join([self.name, *(values[name] for name in self.wildcards.split())])
+
+    def table_files(self, layout: Layout, values: Mapping[str, str]) -> list[Path]:
+        return [layout.table(table, self.job_name(values)) for table in self.tables.split()]
+
+    def outputs(self, layout: Layout, values: Mapping[str, str]) -> list[Path]:
+        files = self.table_files(layout, values)
+        if self.archive == "solved game":
+            files.append(layout.solved(values["game"], values.get("players", 1)))
+        elif self.archive:
+            files.append(layout.archive(values["game"]))
+        return files
+
+
+_KINDS = [
+    JobKind(
+        "catalog",
+        "hotdice.jobs.catalog:run",
+        wildcards="",
+        tables="games experiments experiment_games entries parameters sweeps scoring strategy_code"
+        " sources published_pdf",
+    ),
+    JobKind(
+        "solve",
+        "hotdice.jobs.solve:run",
+        wildcards="game",
+        tables="solutions",
+        archive="solved game",
+    ),
+    JobKind(
+        "win",
+        "hotdice.jobs.win:run",
+        wildcards="game players",
+        tables="wins floors unsolved lengths simulated_lengths pots first_turns takeovers",
+        archive="solved game",
+    ),
+    JobKind(
+        "describe",
+        "hotdice.jobs.describe:for_points",
+        wildcards="game",
+        tables="odds survival thresholds leaves choices streaks bust_points stages keeps targets"
+        " target_keeps decisions",
+    ),
+    JobKind(
+        "describe_win",
+        "hotdice.jobs.describe:to_win",
+        wildcards="game players",
+        tables="head_starts first_head_starts frontier hot_wins forced_rolls opening_pdf deviations"
+        " first_choices",
+    ),
+    JobKind(
+        "thumb",
+        "hotdice.jobs.thumb:run",
+        wildcards="game",
+        tables="heuristics worked_rolls thumbs",
+    ),
+    JobKind(
+        "profile",
+        "hotdice.jobs.profile:run",
+        wildcards="game",
+        tables="profiles convergence streak_counts group_seats",
+    ),
+    JobKind("balance", "hotdice.jobs.balance:run", wildcards="game", tables="balances combo_use"),
+    JobKind("export", "hotdice.jobs.export:run", wildcards="game", archive="advisor's tables"),
+    JobKind("example", "hotdice.jobs.example:run", wildcards="game", tables="examples"),
+    JobKind(
+        "grade",
+        "hotdice.jobs.grade:run",
+        wildcards="game",
+        tables="records record_players record_mistakes record_problems record_findings record_means"
+        " record_strategies record_scores record_faces record_streaks",
+    ),
+    JobKind(
+        "evaluate",
+        "hotdice.jobs.evaluate:run",
+        wildcards="experiment game strategy",
+        tables="turns turn_pdf turn_losses matches responses match_losses league",
+    ),
+    JobKind(
+        "simulate",
+        "hotdice.jobs.simulate:run",
+        wildcards="experiment game strategy shard",
+        tables="turn_counts match_counts league_counts samples notes",
+    ),
+    JobKind(
+        "tune", "hotdice.jobs.tune:run", wildcards="experiment game strategy", tables="tunings"
+    ),
+    JobKind("advise", "hotdice.jobs.advise:run", wildcards="experiment game", tables="advice"),
+]
+KINDS = {kind.name: kind for kind in _KINDS}
