@@ -5,22 +5,37 @@ import inspect
 import pickle
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite
 import numba
 import numpy as np
+from filelock import FileLock
+from numba import types
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from hotdice.native.cache import ENGINE_CACHE, read_entry, write_entry
+from hotdice.native.steps import Step
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _VERSIONS = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__)
+# Without Numba's runtime there is no reference counting in the loops, and no allocation.
+_OPTIONS: dict[str, object] = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+_SHARED: list[Step] = []
 
 
 class _KernelCache(NullCache):  # type: ignore[misc]
@@ -34,7 +49,7 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         self.function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        stored = read_entry(self._path(signature, context.codegen()))
+        stored = read_entry(self.path(signature, context.codegen()))
         if stored is None:
             return None
         # Enough to run compiled code. Numba would import all that compiling needs, for 0.5 s.
@@ -44,9 +59,9 @@ class _KernelCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         # Dynamic globals are addresses in this process, and mean nothing in the next.
         if not compiled.library.has_dynamic_globals:
-            write_entry(self._path(signature, compiled.codegen), dumps(compiled._reduce()))
+            write_entry(self.path(signature, compiled.codegen), dumps(compiled._reduce()))
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
+    def path(self, signature: Any, codegen: Any) -> Path:
         name = f"{self.function.__module__}.{self.function.__qualname__}"
         source = Path(inspect.getfile(self.function)).read_bytes()
         cpu = codegen.magic_tuple()
@@ -54,28 +69,34 @@ class _KernelCache(NullCache):  # type: ignore[misc]
         return ENGINE_CACHE / "kernels" / f"{name}-{key[:24]}.nbc"
 
 
-def _compile(function: Function, **options: object) -> Function:
-    # Without the runtime there is no reference counting in the loops, and no allocation.
-    options |= {"no_cfunc_wrapper": True}
-    dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False, **options)(function)
-    return cast(Function, dispatcher)
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function, {}, _OPTIONS)
+        self._cache = _KernelCache(function)
+
+    def compile(self, signature: Any) -> Any:
+        """Of several processes that lack a kernel, one compiles it and the others load it."""
+        path = self._cache.path(signature, self.targetctx.codegen())
+        with global_compiler_lock, ExitStack() as locks:
+            if not path.exists():
+                with suppress(OSError):  # The cache may be read-only.
+                    locks.enter_context(FileLock(path.with_suffix(".lock")))
+            return super().compile(signature)
 
 
 def kernel(function: Function) -> Function:
     """Compiled code that Python calls. It releases the GIL and is handed all its arrays."""
-    compiled = _compile(function)
-    compiled._cache = _KernelCache(function)  # type: ignore[attr-defined]
-    return compiled
+    return cast(Function, _Kernel(function))
 
 
 def inline(function: Function) -> Function:
     """A step of a kernel."""
-    return _compile(function, forceinline=True, no_cpython_wrapper=True)
+    return cast(Function, Step(function, _OPTIONS | {"forceinline": True}))
 
 
 def subroutine(function: Function) -> Function:
     """A step of a kernel that is long enough to deserve the registers to itself."""
-    return _compile(function, no_cpython_wrapper=True)
+    return cast(Function, Step(function, _OPTIONS))
 
 
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
@@ -85,6 +106,11 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
 
 def share_with_kernels(*functions: Callable[..., Any]) -> None:
     """Let kernels call plain functions, which Python goes on running as they are."""
-    options = {"forceinline": True, "error_model": "numpy", "_nrt": False}
     for function in functions:
-        numba.extending.register_jitable(**options)(function)
+        _register(function, inline(function))
+
+
+def _register(function: Callable[..., Any], step: Any) -> None:
+    """Wherever compiled code names the function, Numba then finds the step."""
+    cpu_target.typing_context.insert_global(function, types.Dispatcher(step))
+    _SHARED.append(step)  # The type holds it only weakly.
