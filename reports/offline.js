@@ -8,10 +8,23 @@ const CACHE = PREFIX + SITE.version;
 const address = (file) => new URL(file, registration.scope).href;
 const known = new Set([...SITE.pages, ...Object.values(SITE.games).flat()].map(address));
 
+/** The saved file that an address stands for. Some hosts show `lab.html` as `lab`. */
+function fileAt(url) {
+  const [path] = url.split(/[?#]/);
+  return [path, `${path}.html`, `${path}index.html`].find((file) => known.has(file));
+}
+
+/** A browser will not open a page from a redirected response, so this makes a new response. */
+async function download(file) {
+  const response = await fetch(file, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`${file} has the status ${response.status}.`);
+  return new Response(await response.blob(), { headers: response.headers });
+}
+
 async function save(files) {
   const cache = await caches.open(CACHE);
   for (const file of files) {
-    if (!(await cache.match(file))) await cache.add(new Request(file, { cache: "no-cache" }));
+    if (!(await cache.match(file))) await cache.put(file, await download(file));
   }
 }
 
@@ -25,7 +38,8 @@ async function answer(request, file) {
   const [fetched, saved] = [fetch(request), caches.match(file, { cacheName: CACHE })];
   const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const response = await Promise.race([fetched.catch(() => null), patience]);
-  return response?.ok ? response : ((await saved) ?? fetched);
+  const isAnswer = response?.ok || response?.type === "opaqueredirect"; // The browser follows it.
+  return isAnswer ? response : ((await saved) ?? fetched);
 }
 
 addEventListener("install", (event) => event.waitUntil(save(SITE.pages).then(() => skipWaiting())));
@@ -34,6 +48,6 @@ addEventListener("activate", (event) => {
 });
 addEventListener("message", (event) => event.waitUntil(save(SITE.games[event.data] ?? [])));
 addEventListener("fetch", (event) => {
-  const [file] = event.request.url.split(/[?#]/);
-  if (known.has(file)) event.respondWith(answer(event.request, file));
+  const file = fileAt(event.request.url);
+  if (file) event.respondWith(answer(event.request, file));
 });

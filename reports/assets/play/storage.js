@@ -4,12 +4,14 @@
 Hotdice.storage = (() => {
   const { el } = Hotdice.dom;
   const MOST = 5;
-  const KEY = `hotdice:${location.pathname}`;
+  // Some hosts show `advisor.html` as `advisor`, and both addresses must find the same games.
+  const SHORT_KEY = `hotdice:${location.pathname.replace(/\.html$/, "")}`;
+  const KEY = `${SHORT_KEY}.html`;
 
   // A browser may refuse storage, and then the address still holds the game.
   function read() {
     try {
-      return JSON.parse(localStorage.getItem(KEY)) ?? [];
+      return JSON.parse(localStorage.getItem(KEY) ?? localStorage.getItem(SHORT_KEY)) ?? [];
     } catch {
       return [];
     }

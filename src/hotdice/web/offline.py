@@ -7,10 +7,11 @@ from pathlib import Path
 from hotdice.paths import HOME
 from hotdice.web.scripts import as_json
 
-PAGES = ("advisor.html", "practice.html", "lab.html", "play/lab.js")
+PAGES = ("index.html", "advisor.html", "practice.html", "lab.html", "play/lab.js")
 SMALL_BYTES = 3_000_000  # So much of the first games is saved unasked, and the others when opened.
 _LARGE_TABLES = re.compile(r"/payoffs-[45]-")  # for four or five, which dwarf the rest of a game
-_LINKED = re.compile(r'(?:src|href)="(?:\./)?((?:site_libs|assets|play)/[^"]+\.(?:js|css|svg))"')
+_FOLDERS = "site_libs|assets|play|charts"
+_LINKED = re.compile(rf'(?:src|href)="(?:\./)?((?:{_FOLDERS})/[^"]+\.(?:js|css|svg))"')
 
 
 def write_worker(site: Path, slugs: list[str]) -> None:
@@ -25,7 +26,10 @@ def write_worker(site: Path, slugs: list[str]) -> None:
         slug: sorted(path.relative_to(site).as_posix() for path in site.glob(f"play/{slug}/*"))
         for slug in slugs
     }
-    digest, room = sha256(), SMALL_BYTES
+    worker = (HOME / "reports" / "offline.js").read_text(encoding="utf-8")
+    # The worker's own code counts, so that a new worker never trusts what an older one saved.
+    digest = sha256(worker.encode())
+    room = SMALL_BYTES
     for file in [*pages, *(file for files in games.values() for file in files)]:
         digest.update((site / file).read_bytes())
     for files in games.values():
@@ -33,5 +37,4 @@ def write_worker(site: Path, slugs: list[str]) -> None:
         if (size := sum((site / file).stat().st_size for file in usual)) <= room:
             pages, room = pages + usual, room - size
     listed = {"version": digest.hexdigest()[:16], "pages": pages, "games": games}
-    worker = (HOME / "reports" / "offline.js").read_text(encoding="utf-8")
     (site / "offline.js").write_text(f"const SITE = {as_json(listed)};\n{worker}", encoding="utf-8")
