@@ -5,11 +5,13 @@ import json
 import re
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
 import hotdice
+from hotdice.files.fields import decimal_number, whole_number
 from hotdice.rules import BustStreak, Combo, KeepRules, PressRules, load_game
 from hotdice.rules.combos import Event
 from hotdice.web.lab import for_the_lab
@@ -191,6 +193,117 @@ def test_wrong_and_endless_rules_get_a_message_and_can_be_put_right(lab):
     expect(status).to_contain_text("for ever")
     expect(status).not_to_contain_text("command line")
     assert enter(page, {"weights-1": ""}).inner_text(".lab-status") == mean
+
+
+def test_numbers_are_read_as_in_a_rule_file(lab):
+    def in_a_file(read, text):
+        try:
+            return read(text)
+        except ValueError:
+            return text
+
+    signs = ["", "-", "+", "−"]
+    starts = ["", "0", "1", "10", "010", "1_0", "1,000", "1,00", "1 000", "1'000", "0x1", "٣"]
+    fractions = ["", ".", ".0", ".00", ".000", ".5", ",5", ".150", ".0000000000000000001", "_"]
+    powers = ["", "e1", "E+2", "e-1", "e001", "e-999", "e999", ":30"]
+    texts = ["".join(parts) for parts in product(signs, starts, fractions, powers)]
+    page = lab("game=pig")
+    for name, read in ("whole", whole_number), ("decimal", decimal_number):
+        found = page.evaluate(f"texts => texts.map(Hotdice.lab.numbers.{name})", texts)
+        # A number with more digits than a float holds is beyond every rule's range.
+        expected = {text: in_a_file(read, text) for text in texts}
+        fitting = {t: n for t, n in expected.items() if isinstance(n, str) or abs(n) < 2**53}
+        assert {t: n for t, n in zip(texts, found, strict=True) if t in fitting} == fitting
+
+
+def test_a_number_that_a_rule_file_refuses_is_refused_in_every_kind_of_box(lab):
+    page = lab("game=farkle")
+    refused = {
+        "target": ["10.000", "010"],
+        "combos-0-points": ["1.000"],
+        "combos-2-points-1": ["1.000"],
+        "head_start-2": ["1.000"],
+        "floor": ["-1.000"],
+        "weights-1": ["1,000"],
+        "combos-0-faces": ["1.000", "1,000", "01", "1,,1"],
+    }
+    for key, texts in refused.items():
+        before = control(page, key).input_value()
+        for text in texts:
+            assert f"“{text}” cannot be read" in enter(page, {key: text}).inner_text(".lab-status")
+        control(page, key).fill(before)
+    assert "from 1 to 20" in enter(page, {"combos-0-faces": "-1"}).inner_text(".lab-status")
+
+
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [
+        (
+            "pig",
+            {
+                "weights": [1, 1, 1, 1, 1, 2],
+                "labels": {"6": "top"},
+                "dice": 2,
+                "ending": "last-turn",
+                "ties": "earlier",
+                "target": 12,
+                "bust_penalty": {"2": 1},
+                "combos": {
+                    "pair": {"alike": [2], "points": {"1": 2, "5": 3, "6": 4}, "hot": True},
+                    "seven": {"dice": 2, "total": 7, "points": 5},
+                },
+                "events": {"low": {"dice": 2, "total": 3, "effect": "bust"}},
+            },
+        ),
+        ("pig", {"ending": "rounds", "rounds": 3, "target": None}),
+        ("threes", {"dice": 2, "values": {"3": 0, "6": -1}}),
+    ],
+    ids=["target", "rounds", "pot"],
+)
+def test_every_choice_can_be_undone(lab, game, changes):
+    page = lab(link_to(game, **changes))
+    lost = page.evaluate(
+        """() => {
+        const rules = () => new URLSearchParams(location.hash).get("rules");
+        const find = (key) => document.querySelector(`.lab-form [data-key="${key}"]`);
+        function choose(key, index) {
+            find(key).selectedIndex = index;
+            find(key).dispatchEvent(new Event("change"));
+        }
+        choose("dice", find("dice").selectedIndex);  // This spells the link as the lab does.
+        const before = rules();
+        const keys = [...document.querySelectorAll(".lab-form select")].map((n) => n.dataset.key);
+        const lost = [];
+        for (const key of keys.filter((key) => key !== "combos-add" && key !== "game")) {
+            const { selectedIndex, length } = find(key);
+            for (let index = 0; index < Math.min(length, 8); index++) {
+                choose(key, index);
+                choose(key, selectedIndex);
+                if (rules() !== before) lost.push([key, index]);
+            }
+        }
+        return lost;
+    }"""
+    )
+    assert lost == []
+    expect(settled(page).locator(".lab-status")).to_contain_text("See results")
+
+
+def test_faces_come_back_after_other_edits_a_reload_and_another_game(lab, tmp_path):
+    page = enter(lab("game=farkle"), {"weights-6": 2, "sides": 4})
+    assert not control(page, "combos-2-points-5").count()
+    enter(page, {"sides": 5})
+    triple = load_game(downloaded(page, tmp_path)).rules.combos["triple"]
+    assert list(triple.points) == [1, 2, 3, 4, 5]
+    enter(page, {"weights-1": 3}).reload()
+    enter(settled(page), {"game": "pig"})
+    enter(page, {"game": "farkle", "sides": 6})
+    expected = as_rules(
+        "{extends: farkle, name: Our house rules, weights: [3, 1, 1, 1, 1, 2]}", tmp_path
+    )
+    assert load_game(downloaded(page, tmp_path)).rules == expected
+    press(page, "Undo all changes")
+    assert load_game(downloaded(page, tmp_path)).rules.weights is None
 
 
 def test_what_is_too_large_points_to_the_command_line(lab, tmp_path):

@@ -2,31 +2,20 @@
 "use strict";
 
 Hotdice.lab.form = (rules, inputs) => {
-  const { range, dom: { countDice }, lab: { format, sentences } } = Hotdice;
+  const { dom: { countDice }, lab: { format, sentences } } = Hotdice;
   const { text, choice, tick, grid } = inputs.of(rules);
   const matchers = Hotdice.lab.matchers(rules, inputs);
   const USUAL_ROUNDS = 10;
 
-  /** Nothing is left behind that the form could not show. */
-  function fitSides() {
-    const tables = [rules.labels, rules.values, ...(rules.combos ?? []).map((n) => n.points)];
-    for (const table of tables.filter(format.isTable)) {
-      for (const face of Object.keys(table)) if (face > rules.sides) delete table[face];
-    }
-    rules.weights &&= range(rules.sides).map((at) => rules.weights[at] ?? 1);
-  }
-
   const dice = () => [
     choice("Number of dice", "dice", inputs.counts(format.DICE)),
-    choice("Sides on each", "sides", inputs.counts(format.SIDES), fitSides),
+    choice("Sides on each", "sides", inputs.counts(format.SIDES)),
     grid("Loaded dice: how likely each face is", "weights", rules.sides, "decimal", { blank: 1 }),
     grid("Names for faces, such as skull", "labels", rules.sides, "words"),
   ];
 
-  /** The target and the rounds take each other's place. */
   function fitEnding() {
-    if (rules.ending === "rounds") [rules.target, rules.rounds] = [null, USUAL_ROUNDS];
-    else rules.rounds = null;
+    if (rules.ending === "rounds") rules.rounds ??= USUAL_ROUNDS;
   }
 
   const ending = () => [
@@ -46,13 +35,15 @@ Hotdice.lab.form = (rules, inputs) => {
     ]),
   ];
 
+  const seats = Math.max(2, rules.head_start?.length ?? 0);
+
   const house = () => [
     text("Opening: least for a first bank", "opening", "number"),
     text("Least for any bank", "min_bank", "number"),
     tick("With every die set aside, you must roll again", "hot_dice", ["may-bank", "must-roll"]),
     tick("You must take the most points that a roll scores", "take", ["any", "most"]),
     tick("The next player may take over a banked turn", "piggyback"),
-    grid("Head starts", "head_start", 2, "number", {
+    grid("Head starts", "head_start", seats, "number", {
       name: (seat) => `${sentences.titled(sentences.ORDINALS[seat - 1])} player`,
       blank: 0,
     }),
@@ -61,13 +52,16 @@ Hotdice.lab.form = (rules, inputs) => {
   function streak(label, key) {
     function set(value) {
       const given = { ...rules.bust_streak, [key]: value };
-      rules.bust_streak = given.busts || given.penalty ? given : null;
+      rules.bust_streak = Object.values(given).some((each) => each !== null) ? given : null;
     }
     return inputs.box(label, `bust_streak-${key}`, "number", rules.bust_streak?.[key], set);
   }
 
+  // A penalty for more dice than the game has is a valid rule, so it stays on show.
+  const mostDice = Math.max(rules.dice, ...Object.keys(rules.bust_penalty ?? {}));
+
   const penalties = () => [
-    grid("Points lost for a bust with", "bust_penalty", rules.dice, "number", { name: countDice }),
+    grid("Points lost for a bust with", "bust_penalty", mostDice, "number", { name: countDice }),
     streak("So many busts in a row…", "busts"),
     streak("…lose so many points", "penalty"),
     text("Lowest score, 0 or less", "floor", "signed", "none"),

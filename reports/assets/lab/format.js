@@ -16,10 +16,15 @@ Hotdice.lab.format = (() => {
 
   const isTable = (value) => Boolean(value) && typeof value === "object" && !Array.isArray(value);
 
+  /** The form leaves as text whatever it cannot read as a number. */
+  const unread = (value, example) =>
+    typeof value === "string" ? ` “${value}” cannot be read. Write ${example}.` : "";
+
   const whole = (least, most) => (value, what) => {
     const span = `from ${decimal(least)} to ${decimal(most)}`;
     const fits = Number.isInteger(value) && value >= least && value <= most;
-    insist(fits, `${what} must be a whole number ${span}.`);
+    const advice = unread(value, "digits only, such as 4 or 10000");
+    insist(fits, `${what} must be a whole number ${span}.${advice}`);
     return value || 0;
   };
 
@@ -38,7 +43,8 @@ Hotdice.lab.format = (() => {
 
   const list = (item, least, most, arrange = (items) => items) => (value, what) => {
     const fits = Array.isArray(value) && value.length >= least && value.length <= most;
-    insist(fits, `${what} must list ${least} to ${most} numbers.`);
+    const advice = unread(value, "whole numbers with spaces between them");
+    insist(fits, `${what} must list ${least} to ${most} numbers.${advice}`);
     return arrange(value.map((each) => item(each, `${what}: each`)));
   };
 
@@ -81,7 +87,8 @@ Hotdice.lab.format = (() => {
   const [face, count, flag] = [whole(1, SIDES), whole(1, DICE), oneOf(false, true)];
 
   function weight(value, what) {
-    insist(Number.isFinite(value) && value >= 0, `${what} must be a number, 0 or more.`);
+    const advice = unread(value, "up to 15 digits with a decimal point, such as 0.15");
+    insist(Number.isFinite(value) && value >= 0, `${what} must be a number, 0 or more.${advice}`);
     return value || 0;
   }
 

@@ -4,22 +4,16 @@
 
 /** `typed()` follows an edit, and `reshaped(focusKey)` one that changes the form itself. */
 Hotdice.lab.inputs = ({ typed, reshaped }) => {
-  const { range, dom: { el, field, select } } = Hotdice;
+  const { range, dom: { el, field, select }, lab: { numbers } } = Hotdice;
   const opened = new Set(["combos", "ending", "house"]); // the folds
-
-  /** With or without commas for thousands. */
-  function readNumber(text) {
-    const plain = text.replace("−", "-").replace(/(?<=^-?[1-9][\d, ]*)[, ](?=\d{3}(?!\d))/g, "");
-    return /^-?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : text;
-  }
 
   // A phone's numeric keypad may have no minus sign and no space.
   const KINDS = {
     words: { read: (text) => text },
-    number: { read: readNumber, inputmode: "numeric" },
-    decimal: { read: readNumber, inputmode: "decimal" },
-    signed: { read: readNumber },
-    list: { read: (text) => text.split(/[\s,–-]+/).filter(Boolean).map(readNumber), empty: [] },
+    number: { read: numbers.whole, inputmode: "numeric" },
+    decimal: { read: numbers.decimal, inputmode: "decimal" },
+    signed: { read: numbers.whole },
+    list: { read: numbers.list, empty: [] },
   };
 
   function box(label, key, kind, value, set, placeholder = false) {
@@ -65,21 +59,24 @@ Hotdice.lab.inputs = ({ typed, reshaped }) => {
       return el("label.lab-tick", {}, el("input", { ...state, onchange }), label);
     }
 
-    /** A box for each number from 1. With `blank`, the key holds a list, which that fills out. */
+    /**
+     * A box for each number from 1 to `count`. Entries beyond those stay in the draft. With
+     * `blank`, the key holds a list, which that fills out.
+     */
     function grid(legend, key, count, kind, { name = String, hint, blank } = {}) {
       const isList = blank !== undefined;
       const cells = isList
         ? Object.fromEntries((table[key] ?? []).map((each, at) => [at + 1, each]))
         : table[key];
-      const numbers = range(Math.max(count, ...Object.keys(cells)), 1);
+      const length = Math.max(count, ...Object.keys(cells));
       const set = (number) => (value) => {
         if (value === null) delete cells[number];
         else cells[number] = value;
         if (!isList) return;
-        const list = numbers.map((each) => cells[each] ?? blank);
+        const list = range(length, 1).map((each) => cells[each] ?? blank);
         table[key] = list.some((each) => each !== blank) ? list : null;
       };
-      const boxes = numbers.map((n) =>
+      const boxes = range(count, 1).map((n) =>
         box(name(n), `${prefix}${key}-${n}`, kind, cells[n], set(n), hint?.(n) ?? blank ?? false)
       );
       return el("fieldset", {}, el("legend", {}, legend), el("div.lab-grid", {}, boxes));

@@ -26,27 +26,33 @@
     const rules = found.has("rules") ? lab.format.decode(found.get("rules")) : null;
     if (!rules) link.choice(found, "game", starts.map(({ id }) => id));
     if (!isLatest()) return;
-    start = { id: listed.id, rules: lab.format.check(listed.rules) };
-    draft = rules ?? { ...structuredClone(start.rules), name: NAME };
     fill(page.view, el("div.lab-editor", {}, form, status), results, card);
-    drawForm();
+    begin(listed, rules && lab.draft.behind(listed.id, rules));
     await solve(isLatest);
     if (rules && isLatest()) results.scrollIntoView(); // Whoever is sent a link wants the answer.
   }
 
-  function startFrom(game) {
+  /** Without an `earlier` draft, the form shows the listed game as it is. */
+  function begin(listed, earlier) {
+    start = { id: listed.id, rules: lab.format.check(listed.rules) };
+    draft = earlier ?? lab.draft.of({ ...start.rules, name: NAME });
+    drawForm();
+  }
+
+  /** This is a step in the browser's history, so Back returns to the rules that were on show. */
+  function startFrom(game, earlier) {
     link.show(link.write({ game }), true);
-    return page.run(async (isLatest) => {
-      await follow(new URLSearchParams({ game }), isLatest);
-      if (isLatest()) dom.focus(form, "game");
-    });
+    begin(starts.find(({ id }) => id === game), earlier);
+    return page.run((isLatest) => solve(isLatest, Boolean(earlier)));
   }
 
   function drawForm() {
     const games = starts.map(({ id, rules }) => [id, rules.name]);
+    const reset = button("", "reset", () => startFrom(start.id), {}, "Undo all changes");
     const top = [
-      dom.select("Start from", "game", games, start.id, startFrom),
+      dom.select("Start from", "game", games, start.id, (id) => startFrom(id, lab.draft.kept(id))),
       inputs.of(draft).text("Call your game", "name", "words"),
+      el("div.lab-wide", {}, reset),
     ];
     fill(form, el("div.lab-fields", {}, top), lab.form(draft, inputs));
   }
@@ -63,9 +69,10 @@
     solving?.tables.stop();
     results.inert = true;
     fill(card);
+    lab.draft.keep(start.id, draft);
     let rules;
     try {
-      rules = lab.format.check(draft);
+      rules = lab.format.check(lab.draft.inPlay(draft));
       if (isEdit) {
         link.show(link.write({ game: start.id, rules: lab.format.encode(rules) }));
         await new Promise((resume) => setTimeout(resume, PAUSE_MS));

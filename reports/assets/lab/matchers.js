@@ -2,7 +2,7 @@
 "use strict";
 
 Hotdice.lab.matchers = (rules, inputs) => {
-  const { range, dom: { el, fill, button }, lab: { format, sentences } } = Hotdice;
+  const { range, dom: { el, fill, button }, lab: { draft, format, sentences } } = Hotdice;
   const KINDS = {
     faces: "These very dice",
     alike: "Dice that are alike",
@@ -24,14 +24,15 @@ Hotdice.lab.matchers = (rules, inputs) => {
     "nothing": { nothing: rules.dice },
   };
 
-  const kindOf = (matcher) => format.MATCHERS.find((key) => matcher[key]);
+  const inPlay = (combo) => draft.comboInPlay(combo, rules.sides);
 
   function dice(matcher, { menu, choice, text }, kinds) {
-    const [kind, counts] = [kindOf(matcher), inputs.counts(format.DICE)];
+    const { kind } = matcher;
+    const counts = inputs.counts(format.DICE);
     function become(wanted) {
-      for (const key of [...format.MATCHERS, "total", "hot"]) delete matcher[key];
-      matcher[wanted] = { faces: [1], alike: [2], dice: 1, nothing: rules.dice }[wanted];
-      if (format.isTable(matcher.points)) matcher.points = usualPoints();
+      if (matcher.mode === "table") matcher.points ??= usualPoints();
+      matcher[wanted] ??= { faces: [1], alike: [2], dice: 1, nothing: rules.dice }[wanted];
+      matcher.kind = wanted;
     }
     return [
       menu("Which dice", "kind", kinds.map((key) => [key, KINDS[key]]), kind, become),
@@ -45,17 +46,21 @@ Hotdice.lab.matchers = (rules, inputs) => {
   /** It keeps the game's scale and its unit, and so keeps it quick to solve. */
   function usualPoints() {
     const amounts = ({ points }) => (format.isTable(points) ? Object.values(points) : points);
-    return Math.max(1, ...rules.combos.flatMap(amounts).filter(Number.isInteger));
+    return Math.max(1, ...rules.combos.map(inPlay).flatMap(amounts).filter(Number.isInteger));
   }
 
-  function points(combo, { menu, text, grid }) {
-    const mode = format.isTable(combo.points) ? "table" : combo.points === "sum" ? "sum" : "fixed";
+  function points(combo, { menu, text }, prefix) {
+    const mode = draft.modeOf(combo);
     const modes = [["fixed", "A fixed number"], ["sum", "The sum of the pips"]];
-    if (combo.alike) modes.push(["table", "A number for each face"]);
+    if (combo.kind === "alike") modes.push(["table", "A number for each face"]);
     function become(wanted) {
-      const table = Object.fromEntries(range(rules.sides, 1).map((face) => [face, usualPoints()]));
-      combo.points = { fixed: usualPoints(), sum: "sum", table }[wanted];
+      const usual = usualPoints();
+      const table = Object.fromEntries(range(rules.sides, 1).map((face) => [face, usual]));
+      if (wanted === "fixed") combo.points ??= usual;
+      if (wanted === "table") combo.byFace ??= table;
+      combo.mode = wanted;
     }
+    const { grid } = inputs.of({ points: combo.byFace }, prefix);
     return [
       mode === "fixed" && text("Points", "points", "number"),
       mode === "table" && grid("Points by face", "points", rules.sides, "number", {
@@ -67,7 +72,7 @@ Hotdice.lab.matchers = (rules, inputs) => {
 
   const flags = (combo, { tick }) => [
     tick("You must roll again after taking it", "must_roll"),
-    combo.alike && tick("Hot: each further die of that number scores it again", "hot"),
+    combo.kind === "alike" && tick("Hot: each further die of that number scores it again", "hot"),
   ];
 
   const worth = (combo) => combo.points && sentences.pointsOf(rules, combo);
@@ -87,13 +92,13 @@ Hotdice.lab.matchers = (rules, inputs) => {
         title,
         el("span", {}, sentences.titled(matcher.name || "unnamed")),
         " ",
-        el("span.play-muted", {}, EFFECTS[matcher.effect] ?? worth(matcher)),
+        el("span.play-muted", {}, EFFECTS[matcher.effect] ?? worth(inPlay(matcher))),
       );
     retitle();
     const fold = inputs.fold(
       matcher,
       title,
-      key === "combos" && points(matcher, controls),
+      key === "combos" && points(matcher, controls, prefix),
       dice(matcher, controls, kinds),
       key === "combos" ? flags(matcher, controls) : controls.choice("Then", "effect", effects),
       controls.text("Name", "name", "words"),
@@ -107,13 +112,13 @@ Hotdice.lab.matchers = (rules, inputs) => {
   function add(key, name, matcher, focus) {
     const names = range(rules[key].length + 1, 1).map((n) => (n > 1 ? `${name} ${n}` : name));
     const free = names.find((each) => !rules[key].some((other) => other.name === each));
-    rules[key].push({ name: free, ...structuredClone(matcher) });
+    rules[key].push(draft.ofMatcher({ name: free, ...structuredClone(matcher) }));
     inputs.unfold(rules[key].at(-1));
     return `${key}-${rules[key].length - 1}-${focus}`;
   }
 
   function combos() {
-    const same = (a, b) => String(a[kindOf(a)]) === String(b[kindOf(a)]);
+    const same = (usual, combo) => String(usual[combo.kind]) === String(combo[combo.kind]);
     const isNew = (usual) => !rules.combos.some((combo) => same(usual, combo));
     const offered = Object.keys(USUAL)
       .filter((name) => sentences.canMatch(rules, USUAL[name]) && isNew(USUAL[name]))

@@ -13,7 +13,7 @@ from hotdice.web.scripts import scripts_in, write_script
 
 # Scripts under reports/assets/, in the order in which they run.
 SHARED = scripts_in("lab", "format asking saved games")  # to play rules from a link
-PAGE = scripts_in("lab", "sentences yaml inputs matchers form spread results win lab")
+PAGE = scripts_in("lab", "sentences yaml numbers draft inputs matchers form spread results win lab")
 WORKER = (
     *scripts_in("play", "data dom turn race sweep stakes press keep"),
     *scripts_in("lab", "format sentences"),
