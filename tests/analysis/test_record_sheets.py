@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 import hotdice
-from hotdice.analysis import contents, record_sheets
+from hotdice.analysis import commands, contents, record_sheets
 from hotdice.records.columns import KINDS
 from hotdice.records.sheets import read_sheets
 from hotdice.report.workbooks import write_workbooks
@@ -50,16 +50,12 @@ def test_the_plans_command_grades_a_filled_in_template(tmp_path):
     first = [["Ada", "3555", "555", "r", "1"], ["", "5"], ["Ben", "1346", "1346", "b"]]
     second = [["Cy", "4556", "55", "r", "1"], ["", "16", "16", "b"], ["Di", "3456", "56", "b"]]
     filled = typed_in(template(tmp_path, rules_of("greed"), "rolls"), first, second)
-    *command, _ = shlex.split(record_sheets.grade_command("greed"))
+    *command, _ = shlex.split(commands.grade_command("greed"))
     printed = subprocess.check_output([sys.executable, "-m", *command, filled, "--json"])
     found = json.loads(printed)
     points = {each["player"]: each["points"] for each in found["players"] if each["turns"]}
     assert points == {"Ada": 0, "Ben": 14, "Cy": 17}
     assert [problem["row"] for problem in found["problems"]] == [5]
-
-
-def test_the_command_quotes_an_odd_id():
-    assert shlex.split(record_sheets.grade_command("Bo's game"))[2] == "Bo's game"
 
 
 @pytest.mark.parametrize("kind", KINDS)

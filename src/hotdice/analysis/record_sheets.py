@@ -1,6 +1,5 @@
 """The sheets on which a class records its play: their columns, and a simulated sample."""
 
-import shlex
 from collections.abc import Mapping
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -61,10 +60,6 @@ def sampled_dice(tables: Tables, game: str) -> SampledDice:
         named=any(not face.isdigit() for roll in rolls for face in roll),
         move=next(filter(None, steps["name"]), None),
     )
-
-
-def grade_command(game: str) -> str:
-    return shlex.join(["hotdice", "grade", game, "FILE"])
 
 
 def _is_bare(rules: Rules) -> bool:

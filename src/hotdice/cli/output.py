@@ -39,7 +39,9 @@ def _divert_prints(context: typer.Context, json: bool) -> bool:
 Json = Annotated[
     bool, typer.Option("--json", help="Print one JSON object.", callback=_divert_prints)
 ]
-GameArgument = Annotated[str, typer.Argument(help="A game's id, or its file's path.")]
+GameArgument = Annotated[
+    str, typer.Argument(help="A game's id or its file's path. 'pig[target=20]' changes a rule.")
+]
 Cores = Annotated[int | None, typer.Option(help="Cores to use. [default: all]")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 StudyOption = Annotated[

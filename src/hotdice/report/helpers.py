@@ -16,6 +16,7 @@ from hotdice.analysis import (
     balances,
     banking,
     checks,
+    commands,
     comparison,
     contents,
     decisions,
@@ -48,7 +49,7 @@ TOPICS = (
     *(banking, checks, comparison, contents, distributions, fits, grids, heuristics, keeping),
     *(leagues, luck, positions, pots, profiles, publications, race_plays, races, rankings),
     *(sweeps, decisions, house_rules, balances, recorded),
-    *(exercises, lessons, record_sheets),
+    *(exercises, lessons, record_sheets, commands),
 )
 FINDINGS: dict[str, Callable[..., Any]] = {
     name: function

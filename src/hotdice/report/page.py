@@ -1,6 +1,5 @@
 """What a page's template can call: queries, and figures and tables with their downloads."""
 
-import shlex
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,12 +10,6 @@ from hotdice.report.exhibits import Exhibits
 from hotdice.store.reading import Queries
 
 
-def replay_command(game: str, strategies: list[str], seed: int) -> str:
-    return shlex.join(
-        ["hotdice", "replay", game, *strategies, "--seed", str(seed), "--number", "1"]
-    )
-
-
 class Page:
     def __init__(self, db: Queries, exhibits: Exhibits, given: Mapping[str, str]) -> None:
         self.db, self.exhibits, self.given = db, exhibits, given
@@ -24,7 +17,7 @@ class Page:
     def helpers(self) -> dict[str, Any]:
         queries = (self.sql, self.rows, self.row, self.value)
         shown = (self.exhibits.figure, self.exhibits.table, self.exhibits.download)
-        return {f.__name__: f for f in (*queries, *shown, slug, replay_command)}
+        return {f.__name__: f for f in (*queries, *shown, slug)}
 
     def sql(self, query: str, **parameters: object) -> pl.DataFrame:
         """On a game's or an experiment's page, `$game` or `$experiment` is its id."""

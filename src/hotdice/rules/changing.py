@@ -1,5 +1,6 @@
 """A game with some of its rules changed."""
 
+import re
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
@@ -7,11 +8,14 @@ from typing import Any
 
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.files.documents import Document
-from hotdice.rules.loading import Game, changed, validated
+from hotdice.rules.loading import FILE_KEYS, Game, changed, validated
 
 _NAMED = ("combos", "events")
 _FIXED = {"name", "family", "extends", "code"}
 _PRESENT = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+_CHANGED_ID = re.compile(r"(?P<base>.+)\[(?P<changes>[a-z_]+(=|\..*=).*)\]", re.IGNORECASE)
+# A value such as 10,000 holds a comma too, so a comma ends a change only if a rule follows it.
+_BETWEEN_CHANGES = re.compile(rf",\s*(?=(?:{'|'.join(sorted(FILE_KEYS))})[.=])", re.IGNORECASE)
 
 
 def with_rule(game: Game, key: str, value: object) -> Game:
@@ -38,6 +42,20 @@ def with_rules(game: Game, changes: Mapping[str, object]) -> Game:
     return replace(game, id=f"{game.id}[{label}]", rules=validated(document))
 
 
+def split_id(game_id: str) -> tuple[str, dict[str, str]] | None:
+    """Read an id that `with_rules` made: `pig[target=20]` gives `pig` and `{"target": "20"}`."""
+    found = _CHANGED_ID.fullmatch(game_id)
+    if not found:
+        return None
+    changes = {}
+    for change in _BETWEEN_CHANGES.split(found["changes"]):
+        key, _, value = change.rpartition("=")
+        if key.lower() in changes:
+            raise HotdiceError(f"{game_id}: {key} is given twice. Keep one value.")
+        changes[key.lower()] = value
+    return found["base"], changes
+
+
 def applying(changes: Mapping[str, Any]) -> dict[str, Any]:
     """Beside an ending, `rounds` and `target` count only if that ending has them."""
     if "ending" not in changes:
@@ -49,11 +67,13 @@ def applying(changes: Mapping[str, Any]) -> dict[str, Any]:
 def _put(table: Any, path: str, value: object, inside: str) -> None:
     if not isinstance(table, dict):
         raise HotdiceError(f"{inside} has no parts here. Change it as a whole.")
-    spelling = {str(key).lower(): key for key in table}
+    # An id leaves out the spaces of a name such as "three pairs", so that spelling counts too.
+    spelling = {str(key).lower().replace(" ", ""): key for key in table}
+    spelling |= {str(key).lower(): key for key in table}
     name = next((key for key in spelling if f"{path}.".startswith(f"{key}.")), None)
     if name is None and (inside in _NAMED or "." in path):
         wanted = path.partition(".")[0]
-        raise HotdiceError(f"{inside} has no '{wanted}'. {suggestion(wanted, spelling)}")
+        raise HotdiceError(f"{inside} has no '{wanted}'. {suggestion(wanted, map(str, table))}")
     if name is None:
         table[path] = value
     elif name != path:

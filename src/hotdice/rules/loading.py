@@ -38,7 +38,7 @@ def game_files(folder: Path) -> dict[str, Path]:
     files = files_by_id(folder, SUFFIXES)
     for name, path in files_by_id(folder, (".py",)).items():
         if declares_a_game(path):
-            files[name] = _find(name, [folder]) or path
+            files[name] = file_of_game(name, [folder]) or path
     return dict(sorted(files.items()))
 
 
@@ -51,15 +51,20 @@ def declares_a_game(path: Path) -> bool:
 
 def load_game(game: str | Path, folders: Sequence[Path] = ()) -> Game:
     """The game in a rule file, or the one with an id in `folders` or among the built-in games."""
-    path = Path(game)
-    if isinstance(game, Path) or path.suffix.lower() in GAME_SUFFIXES or len(path.parts) > 1:
-        return _load(path, ())
+    if isinstance(game, Path) or is_path(game):
+        return _load(Path(game), ())
     places = [*folders, BUILT_IN_GAMES]
-    if found := _find(game, places):
+    if found := file_of_game(game, places):
         return _load(found, ())
-    nearby = _find(game, [Path()])
+    nearby = file_of_game(game, [Path()])
     fix = f"For the file in this folder, write {nearby}." if nearby else _suggest(game, places)
     raise HotdiceError(f"There is no game with the id {shown(game)}. {fix}")
+
+
+def is_path(game: str) -> bool:
+    """Whether a game is named by its file, and not by its id."""
+    path = Path(game)
+    return path.suffix.lower() in GAME_SUFFIXES or len(path.parts) > 1
 
 
 def changed(written: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -70,7 +75,7 @@ def changed(written: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return written | changes
 
 
-def _find(game_id: str, folders: Sequence[Path]) -> Path | None:
+def file_of_game(game_id: str, folders: Sequence[Path]) -> Path | None:
     for folder in folders:
         script = file_with_id(folder, game_id, (".py",))
         suffixes = GAME_SUFFIXES if script and declares_a_game(script) else SUFFIXES
@@ -108,7 +113,7 @@ def _parent_file(document: Document, lineage: tuple[Path, ...]) -> Path:
         raise document.refusal(f"expected a game's id, but found {shown(parent_id)}.", "extends")
     own_id = parent_id.lower() == path.stem.lower()
     folders = [BUILT_IN_GAMES] if own_id else [path.parent, BUILT_IN_GAMES]
-    parent = _find(parent_id, folders)
+    parent = file_of_game(parent_id, folders)
     if parent is None:
         problem = (
             "a game cannot extend itself, and no built-in game has this id. Name another game."

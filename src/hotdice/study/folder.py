@@ -1,14 +1,19 @@
 """A study: a folder with `games/`, `strategies/` and `experiments/`."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from hotdice.errors import HotdiceError
-from hotdice.files.folders import file_with_id
+from hotdice.files.documents import read_model
+from hotdice.files.folders import file_with_id, files_by_id
 from hotdice.paths import BUILT_IN_STUDY
-from hotdice.rules import Game, game_files, load_game
+from hotdice.rules import Game, game_files, load_game, with_rules
+from hotdice.rules.changing import split_id
+from hotdice.rules.loading import file_of_game, is_path
 from hotdice.strategies.roster import Roster
+from hotdice.study.files import Experiment
 
 PARTS = ("games", "strategies", "experiments")
 
@@ -50,6 +55,30 @@ class Study:
         return Roster([self.folder / "strategies"])
 
     def game(self, name: str | Path) -> Game:
+        """The game that a command names: a path, or any id that the study's results can show."""
+        if isinstance(name, Path):
+            return self.load(name)
+        if file := self._file_with_id(name):
+            return self.load(file)
+        if changed := split_id(name):
+            base, changes = changed
+            return with_rules(self.game(base), changes)
+        return self.load(name)
+
+    def _file_with_id(self, game_id: str) -> Path | None:
+        """One of the study's own games, or else one that an experiment gives by its path."""
+        if own := file_of_game(game_id, [self.folder / "games"]):
+            return own
+        for experiment in files_by_id(self.folder / "experiments").values():
+            # A faulty experiment must not stop a question about a game. A build reports it.
+            with suppress(HotdiceError):
+                for name in read_model(experiment, Experiment).games:
+                    if is_path(name) and Path(name).stem.lower() == game_id.lower():
+                        return Path(name)
+        return None
+
+    def load(self, name: str | Path) -> Game:
+        """The game that an experiment names: a path, or the id of an own or a built-in game."""
         if name not in self._games:
             self._games[name] = load_game(name, [self.folder / "games"])
         return self._games[name]
@@ -62,4 +91,4 @@ class Study:
         return sorted(game_files(BUILT_IN_STUDY / "games") | game_files(self.folder / "games"))
 
     def all_games(self) -> list[Game]:
-        return [self.game(name) for name in self.game_ids()]
+        return [self.load(name) for name in self.game_ids()]

@@ -54,7 +54,7 @@ def read_trials(study: Study, path: Path) -> list[Trial]:
     experiment, trials = document.validate(Experiment), {}
     for index, name in enumerate(experiment.games):
         with _blaming(document, "games", index):
-            base = study.game(name)
+            base = study.load(name)
         groups = _groups(study, document, experiment, base)
         with _blaming(document, "opponent"):
             opponent = _entry(study, base, experiment.opponent) if experiment.opponent else None
