@@ -103,4 +103,58 @@ def test_a_sweep_of_a_game_that_has_no_results_of_its_own(written):
 def test_strategies_across_a_sweep(kitchen):
     found = sweeps.swept_strategies(kitchen, "fewer-dice", "low", 1)
     assert found.rankings.select("setting", "value").rows() == [(2, 39 / 16), (2, 39 / 16 + 9 / 64)]
-    assert (found.strategies, found.leaders) == (2, ["under:limit=2"])
+    assert found[1:] == (2, "under:limit=2", [2], True)
+
+
+def swept_turns(written, ones):
+    """`ones` has, by target and strategy, how many of 10,000 simulated turns scored 1."""
+    games = {target: f"g[target={target}]" for target in ones}
+    played = [(games[target], name, n) for target in ones for name, n in ones[target].items()]
+    tables = written(
+        games=[
+            {"game": game, "swept_from": "g", "swept_value": target, "rules": "{}"}
+            for target, game in games.items()
+        ],
+        experiment_games=[{"game": game} for game in games.values()],
+        solutions=[{"game": game, "mean": 1} for game in games.values()],
+        entries=[{"game": game, "strategy": name, "name": name} for game, name, _ in played],
+        turn_counts=[
+            {"game": game, "strategy": name, "score": score, "games": count}
+            for game, name, n in played
+            for score, count in ((1, n), (0, 10_000 - n))
+        ],
+    )
+    return sweeps.swept_strategies(tables, "e", "g", 1)
+
+
+@pytest.mark.parametrize(
+    ("ones", "expected"),
+    [
+        ({5: {"a": 2500}, 20: {"a": 2500}}, (None, [], False)),
+        ({5: {"a": 2500, "b": 2520}, 20: {"a": 2500, "b": 2540}}, (None, [], False)),
+        ({5: {"a": 4000, "b": 2500}, 20: {"a": 2500, "b": 2540}}, ("a", [5], False)),
+        ({20: {"a": 2500, "b": 4000}, 5: {"a": 2500, "b": 3000}}, ("b", [5, 20], True)),
+    ],
+)
+def test_a_strategy_leads_a_sweep_only_where_it_clearly_beats_others(written, ones, expected):
+    assert swept_turns(written, ones)[2:] == expected
+
+
+def test_games_whose_intervals_overlap_are_not_ranked(written):
+    turns = {"a": 20.0, "b": 20.1, "c": 10.0}
+    tables = written(
+        games=[{"game": game, "name": game} for game in turns],
+        solutions=[{"game": game, "mean": 1} for game in turns],
+        profiles=[
+            row | {"game": game, "n": 1000}
+            for game, mean in turns.items()
+            for row in (
+                {"measure": "turns", "mean": mean, "low": mean - 0.2, "high": mean + 0.2},
+                {"measure": "skill", "mean": 0.7 + mean / 1000},
+            )
+        ],
+    )
+    compared = comparison.compare_games(tables, list(turns))
+    assert comparison.extremes(compared, "turns") == (10, 20.1, ["c"], ["a", "b"])
+    assert comparison.extremes(compared[:2], "turns") is None
+    assert comparison.extremes(compared, "skill") is None

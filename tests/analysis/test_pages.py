@@ -73,6 +73,17 @@ def test_pages_leave_out_what_the_build_left_out(fill):
     assert "Perfect play averages 3.22 points a turn." in pages["print-card-dash"]
 
 
+def test_headings_claim_no_best_that_the_figures_do_not_show(fill):
+    one_strategy = "experiment = 'fewer-dice' AND strategy != 'under:limit=2'"
+    few_games = "UPDATE turn_counts SET games = 1; UPDATE match_counts SET games = 1;"
+    no_exact = without("turns matches", "experiment = 'grid'")
+    pages = fill(without("entries", one_strategy) + few_games + no_exact, [])
+    assert "The mean turn at each value of dice" in pages["experiment-fewer-dice"]
+    assert "None of one strategy's settings is clearly better" in pages["experiment-grid"]
+    for name in ("experiment-fewer-dice", "experiment-grid"):
+        assert not re.search("(does|do) best|beats the other|on the edge of the grid", pages[name])
+
+
 def test_no_page_links_to_a_missing_advisor(fill):
     assert "advisor" not in fill("", [])
 

@@ -174,3 +174,39 @@ def test_a_position_in_words(written):
 def test_a_league_may_meet_best_play_apart(written, entered, opponent, apart):
     played = {"experiment": "e", "players": 2, "strategy": entered, "opponent": opponent}
     assert meets_best_play_apart(written(match_counts=[played]), "e", "g") == apart
+
+
+def simulated_turns(written, ones):
+    """By label, how many of 10,000 turns scored 1. Nothing is known exactly."""
+    names = {label: label.partition(":")[0] for label in ones}
+    return written(
+        games=[{"rules": "{}"}],
+        solutions=[{"mean": 1}],
+        entries=[{"strategy": label, "name": name, "place": 1} for label, name in names.items()],
+        parameters=[
+            {"strategy": label, "parameter": "x", "value": label[4:], "number": int(label[4:])}
+            for label in ones
+            if label.startswith("s:x=")
+        ],
+        turn_counts=[
+            {"strategy": label, "score": score, "games": games}
+            for label, count in ones.items()
+            for score, games in ((1, count), (0, 10_000 - count))
+        ],
+    )
+
+
+def test_settings_that_differ_only_by_luck_share_the_lead(written):
+    ones = {"optimal-points": 9000, "s:x=2": 3000, "s:x=3": 5000, "s:x=4": 5020}
+    tables = simulated_turns(written, ones)
+    (grid,) = grids(tables, "e", "g")
+    assert (grid.leaders["x"].to_list(), grid.edges) == ([3, 4], [])
+    found = standings(tables, "e", "g")
+    assert (found.challenger["strategy"], found.level_with) == ("s:x=4", 1)
+    assert found.challenger["gap"] == pytest.approx(0.9 - 0.502)
+
+
+def test_a_setting_that_is_not_shown_can_share_the_lead(written):
+    ones = {f"s:x={x}": 1000 for x in range(30)} | {"s:x=7": 5000, "s:x=8": 5020, "other": 2000}
+    found = standings(simulated_turns(written, ones), "e", "g")
+    assert (found.shown.height, found.leaders) == (2, ["s:x=8", "s:x=7"])

@@ -1,6 +1,6 @@
 import json
 
-from pytest import approx
+from pytest import approx, mark
 
 from hotdice.analysis import balances, contents, heuristics
 
@@ -70,6 +70,21 @@ def test_the_balance_of_a_sweep(written):
     assert (found.margin, found.profile_margin) == approx((0.0098, 0.098))
     assert found.combos["setting"].to_list() == ["3, 10"]
     assert balances.swept_balances(written(), "e") == []
+
+
+@mark.parametrize(("solved", "as_fair"), [(True, 1), (False, 2)])
+def test_simulated_versions_may_be_as_fair_as_each_other(written, solved, as_fair):
+    shares = {"a": 0.51, "b": 0.495, "c": 0.6}
+    tables = written(
+        games=[{"game": game, "swept_from": "g"} for game in shares],
+        sweeps=[{"game": game, "place": 1, "rule": "dice", "value": game} for game in shares],
+        balances=[
+            {"game": game, "first_seat": share, "solved": solved, "n": 10_000, "profile_n": 100}
+            for game, share in shares.items()
+        ],
+    )
+    (found,) = balances.swept_balances(tables, "e")
+    assert (found.fairest["game"], found.as_fair) == ("b", as_fair)
 
 
 def test_a_sweep_of_which_only_some_versions_were_measured_has_no_balance(written):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from hotdice.analysis.rankings import EQUAL
 from hotdice.model.intervals import Z95
 from hotdice.store.frames import Tables
 from hotdice.store.rows import Row
@@ -15,6 +16,7 @@ class SweptBalance(NamedTuple):
     games: pl.DataFrame  # `setting` has the rules' values; `x` and `y` are two that are numbers
     combos: pl.DataFrame
     fairest: Row
+    as_fair: int  # the versions that none is clearly fairer than, `fairest` included
     mapped: bool  # whether there are two rules, both numbers
     margin: float | None  # of the simulated shares of the seats, if there are any
     profile_margin: float
@@ -46,6 +48,10 @@ def _balance(tables: Tables, games: pl.DataFrame, rules: list[str]) -> SweptBala
     )
     games = games.with_columns(start=start.when(head_start=0).then(pl.lit("none")))
     named, simulated = games.select("game", "setting"), games.filter(solved=False)["n"]
+    uneven = (games["first_seat"] - 0.5).abs()
+    margins = pl.Series(
+        [EQUAL if solved else _margin(n) for solved, n in games["solved", "n"].rows()]
+    )
     return SweptBalance(
         games["title"][0],
         rules,
@@ -54,6 +60,7 @@ def _balance(tables: Tables, games: pl.DataFrame, rules: list[str]) -> SweptBala
             tables.read("combo_use").sort("place"), "game", maintain_order="left_right"
         ),
         fairest=games.sort((pl.col("first_seat") - 0.5).abs()).row(0, named=True),
+        as_fair=int((uneven - margins <= min(uneven + margins)).sum()),
         mapped=len(rules) == 2 and not (games["x"].has_nulls() or games["y"].has_nulls()),
         margin=_margin(min(simulated)) if len(simulated) else None,
         profile_margin=_margin(min(games["profile_n"])),

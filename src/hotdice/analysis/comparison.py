@@ -18,9 +18,11 @@ MEASURES = (
     *("mean", "sd", "bust", "spread", "close", "leave", "one_number"),
     *("turns", "first_seat", "comeback", "skill"),
 )
+_ESTIMATED = ("turns", "first_seat", "comeback", "skill")  # These may have an interval.
+_ENDS = [f"{measure}_{end}" for measure in _ESTIMATED for end in ("low", "high")]
 _COLUMNS = pl.Schema(
     {"game": pl.String(), "name": pl.String(), "setting": pl.Int64()}
-    | dict.fromkeys((*MEASURES, "skill_low", "skill_high"), pl.Float64())
+    | dict.fromkeys((*MEASURES, *_ENDS), pl.Float64())
     | {"method": pl.String()}
 )
 
@@ -28,7 +30,7 @@ _COLUMNS = pl.Schema(
 class Extremes(NamedTuple):
     least: float
     most: float
-    lowest: list[str]  # the names of the games that have the least
+    lowest: list[str]  # the names of the games that no other is clearly below
     highest: list[str]
 
 
@@ -69,16 +71,23 @@ def _one_turn(tables: Tables, game: str) -> Row:
 
 def _game_for_two(tables: Tables, game: str) -> Row:
     found: Row = {}
-    for measure in ("turns", "first seat", "comeback", "skill"):
-        if seen := profile(tables, game, measure):
-            found |= {measure.replace(" ", "_"): seen["mean"], "method": "simulated"}
+    for measure in _ESTIMATED:
+        if seen := profile(tables, game, measure.replace("_", " ")):
+            found |= _estimate(measure, seen["mean"], seen["low"], seen["high"])
+            found["method"] = "simulated"
     if (skill := profile(tables, game, "skill")) and skill["n"]:
         found["skill_low"], found["skill_high"] = share_interval(skill["mean"], skill["n"])
     if first := seat_share(tables, game, 2, 1):
-        found["first_seat"] = first["share"]
+        share, error = first["share"], first["error"]
+        found |= _estimate("first_seat", share, share - error, share + error)
     if length := game_length(tables, game):
-        found |= {"turns": length.mean, "method": "solved"}
+        found |= _estimate("turns", length.mean, None, None)
+        found["method"] = "solved"
     return found
+
+
+def _estimate(measure: str, value: float, low: float | None, high: float | None) -> Row:
+    return {measure: value, f"{measure}_low": low, f"{measure}_high": high}
 
 
 def known(frame: pl.DataFrame, *columns: str) -> bool:
@@ -97,17 +106,17 @@ def comparable(compared: pl.DataFrame, *measures: str) -> bool:
 
 
 def extremes(compared: pl.DataFrame, measure: str) -> Extremes | None:
-    """None unless all the games have this measure, and they differ in it."""
-    if compared[measure].has_nulls():
+    """None unless all the games have this measure, and one is clearly above another in it."""
+    values = compared[measure]
+    if values.is_empty() or values.has_nulls():
         return None
-    least, most = min(compared[measure], default=0), max(compared[measure], default=0)
-    if most - least <= EQUAL:
+    low = compared.get_column(f"{measure}_low", default=values).fill_null(values)
+    high = compared.get_column(f"{measure}_high", default=values).fill_null(values)
+    if max(low) - min(high) <= EQUAL:
         return None
-    lowest, highest = (
-        compared.filter((pl.col(measure) - end).abs() <= EQUAL / 2)["name"].to_list()
-        for end in (least, most)
-    )
-    return Extremes(least, most, lowest, highest)
+    lowest = compared["name"].filter(low <= min(high) + EQUAL / 2)
+    highest = compared["name"].filter(high >= max(low) - EQUAL / 2)
+    return Extremes(min(values), max(values), lowest.to_list(), highest.to_list())
 
 
 def by_measure(compared: pl.DataFrame, measure: str) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import polars as pl
 
 from hotdice.analysis.contents import titled
-from hotdice.analysis.rankings import EQUAL, ranking
+from hotdice.analysis.rankings import EQUAL, ranking, ranking_among
 from hotdice.store.frames import Tables
 from hotdice.store.rows import Row
 
@@ -13,10 +13,10 @@ from hotdice.store.rows import Row
 class Grid(NamedTuple):
     name: str  # the strategy's
     parameters: list[str]  # the one or two that vary
-    values: pl.DataFrame  # the ranking, with those parameters as `x` and `y`
+    values: pl.DataFrame  # the settings' own ranking, with those parameters as `x` and `y`
     best: Row  # of `values`
     edges: list[str]  # the parameters that do best only at an end that the grid could go past
-    leaders: pl.DataFrame  # `best` and those that equal it
+    leaders: pl.DataFrame  # the settings that no other is known to beat
     perfect: bool  # whether they equal best play
 
 
@@ -33,10 +33,11 @@ def grids(tables: Tables, experiment: str, game: str, players: int = 1) -> list[
         for grid in varying.sort("place", "strategy").partition_by("place")
         if grid["parameter"].n_unique() <= 2 and not grid["number"].has_nulls()
     ]
-    if not drawable:
-        return []
-    ranked = titled(tables, ranking(tables, experiment, game, players))
-    return [_grid(ranked, grid) for grid in drawable]
+    found = []
+    for grid in drawable:
+        ranked = ranking_among(tables, experiment, game, players, grid["strategy"].to_list())
+        found.append(_grid(titled(tables, ranked), grid))
+    return found
 
 
 def _grid(ranked: pl.DataFrame, given: pl.DataFrame) -> Grid:
@@ -46,8 +47,8 @@ def _grid(ranked: pl.DataFrame, given: pl.DataFrame) -> Grid:
         "parameter", index="strategy", values="number"
     )
     values = ranked.join(wide, "strategy").sort(axes)
-    best = values.sort(pl.col("gap").round(9), *axes).row(0, named=True)
-    leaders = values.filter(pl.col("gap").round(9) <= pl.col("gap").round(9).min())
+    leaders = values.filter(rank=1)
+    best = leaders.sort(pl.col("gap").round(9), *axes).row(0, named=True)
     edges = [
         parameter
         for parameter, axis in zip(parameters, axes, strict=True)

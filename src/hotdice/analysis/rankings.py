@@ -1,5 +1,6 @@
 """Strategies in order of merit. Those that the evidence cannot tell apart share a rank."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import polars as pl
@@ -24,8 +25,8 @@ class Standings(NamedTuple):
     shown: pl.DataFrame  # of a long ranking, only each strategy's best setting
     drawn: pl.DataFrame  # those without any so far behind that the rest would look equal
     leaders: list[str]  # their titles
-    challenger: Row | None  # the best of the others, where a solver alone leads
-    level_with: int  # how many of those equal it exactly
+    challenger: Row | None  # the best of the others, where a solver alone leads; `gap` is to that
+    level_with: int  # how many of those cannot be told apart from it
     any_exact: bool
     all_exact: bool
     exact_leaders: bool  # whether they are known to be equal, and not just too near to tell
@@ -46,6 +47,14 @@ class Crowd(NamedTuple):
 
 def ranking(tables: Tables, experiment: str, game: str, players: int = 1) -> pl.DataFrame:
     """`value` is the mean turn, or the share of wins over all seats: exact if it can be."""
+    strategies = tables.read("entries", experiment=experiment, game=game)["strategy"]
+    return ranking_among(tables, experiment, game, players, strategies.to_list())
+
+
+def ranking_among(
+    tables: Tables, experiment: str, game: str, players: int, strategies: Collection[str]
+) -> pl.DataFrame:
+    """The ranking as if only these strategies had been entered."""
     if players == 1:
         found = _mean_turns(tables, experiment, game)
         # An experiment that is only simulated may have no solution to measure its gaps from.
@@ -54,6 +63,7 @@ def ranking(tables: Tables, experiment: str, game: str, players: int = 1) -> pl.
     else:
         found, best, sign = _mean_shares(tables, experiment, game, players), pl.lit(1 / players), 1
     names = tables.read("entries", experiment=experiment, game=game).select("strategy", "name")
+    names = names.filter(pl.col("strategy").is_in(list(strategies)))
     ranked = by_merit(names.join(found, "strategy"), sign)
     return ranked.with_columns(gap=sign * (best - pl.col("value")))
 
@@ -121,19 +131,24 @@ def standings(tables: Tables, experiment: str, game: str, players: int = 1) -> S
     shown = everything = titled(tables, ranking(tables, experiment, game, players))
     if everything.height > MOST_SHOWN:
         shown = everything.unique("name", keep="first", maintain_order=True)
-    leaders, behind = shown.filter(rank=1), (pl.col("value") - pl.col("value").first()).abs()
+    # A setting that is not shown may be as good as the one that is, so all of them count here.
+    leaders = everything.filter(rank=1)
+    behind = (pl.col("value") - pl.col("value").first()).abs()
     near = (behind <= OUTLYING * behind.median()) | (behind.median() < EQUAL)
-    others = shown.filter(~pl.col("name").str.starts_with("optimal-"))
-    is_level = (pl.col("exact") - pl.lit(others["exact"].first(), pl.Float64)).abs() < EQUAL
-    solver_leads = leaders.height == 1 and leaders["name"][0].startswith("optimal-")
+    others = everything.filter(~pl.col("name").str.starts_with("optimal-"))["strategy"].to_list()
+    challengers = everything.clear()
+    if others and leaders.height == 1 and leaders["name"][0].startswith("optimal-"):
+        challengers = ranking_among(tables, experiment, game, players, others).filter(rank=1)
+        to_leader = (pl.col("value") - leaders["value"][0]).abs()
+        challengers = titled(tables, challengers).with_columns(gap=to_leader)
     matches = tables.read("match_counts", experiment=experiment, game=game, players=players)
     return Standings(
         everything,
         shown,
         shown.filter(near),
         leaders["title"].to_list(),
-        challenger=first(others) if solver_leads else None,
-        level_with=others[1:].filter(is_level).height,
+        challenger=first(challengers),
+        level_with=challengers[1:].height,
         any_exact=shown["exact"].count() > 0,
         all_exact=not shown["exact"].has_nulls(),
         exact_leaders=not leaders["exact"].has_nulls(),

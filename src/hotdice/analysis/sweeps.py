@@ -20,7 +20,9 @@ class SweptSeats(NamedTuple):
 class SweptStrategies(NamedTuple):
     rankings: pl.DataFrame
     strategies: int
-    leaders: list[str]  # at the highest setting
+    leader: str | None  # the strategy that is clearly ahead of all others at the most settings
+    leads_at: list[int]  # those settings, rising
+    leads_always: bool
 
 
 def sweeps(tables: Tables, experiment: str) -> pl.DataFrame:
@@ -81,5 +83,11 @@ def swept_strategies(tables: Tables, experiment: str, base: str, players: int) -
         for game, setting in _variants(tables, experiment, base).iter_rows()
     ]
     whole = pl.concat(rankings)
-    leaders = rankings[-1].filter(rank=1)["strategy"].to_list()
-    return SweptStrategies(whole, whole["strategy"].n_unique(), leaders)
+    strategies = whole["strategy"].n_unique()
+    # A strategy leads where it has rivals, and has the first rank to itself.
+    leads = whole.filter(rank=1).filter(pl.len().over("setting") == 1).sort("setting")
+    if strategies == 1 or leads.is_empty():
+        return SweptStrategies(whole, strategies, None, [], False)
+    leader = min(leads["strategy"].mode())
+    leads_at = leads.filter(strategy=leader)["setting"].to_list()
+    return SweptStrategies(whole, strategies, leader, leads_at, len(leads_at) == len(rankings))
