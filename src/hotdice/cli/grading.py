@@ -1,4 +1,4 @@
-"""`hotdice grade`."""
+"""`hotdice grade` and `hotdice anonymise`."""
 
 from pathlib import Path
 from textwrap import fill
@@ -33,7 +33,13 @@ def grade(
 ) -> None:
     """Grade recorded play, and set it against the theory."""
     from hotdice import api
+    from hotdice.study.folder import Study
+    from hotdice.study.privacy import ignore_records
 
+    # A teacher whose site is built on GitHub may never run a build on this machine.
+    folder = Study.find(study).folder
+    if (folder / "records").is_dir():
+        ignore_records(folder)
     with progress_bar("Grading"):
         found = api.grade(game, *files, aim=aim.lower(), study=study)
     if json:
@@ -53,6 +59,19 @@ def grade(
         print(f"  {problem.source}, row {problem.row}: {problem.message}")
     if (more := len(found.problems) - MOST_PROBLEMS) > 0:
         print(f"  There are {more:,} more, which --json lists.")
+
+
+def anonymise(study: StudyOption = None) -> None:
+    """Copy the study's records without names, so that they can be committed."""
+    from hotdice.study.anonymising import anonymise_records
+    from hotdice.study.folder import Study
+    from hotdice.study.privacy import protect_records
+
+    found = Study.find(study or ".")
+    protect_records(found.folder)
+    for folder in anonymise_records(found):
+        print(f"Wrote {folder}, with numbers in place of names.")
+    print("Commit the copy. Run this command again whenever the records change.")
 
 
 def _print_grades(found: "Grades") -> None:

@@ -8,7 +8,7 @@ from hotdice.jobs.task import Task
 from hotdice.records.anonymity import anonymised
 from hotdice.records.grading import grade
 from hotdice.store.rows import Findings
-from hotdice.study.records import record_files
+from hotdice.study.records import is_simulated, record_files
 
 _LISTS = ("problems", "findings", "means", "strategies", "scores", "faces", "streaks")
 
@@ -28,7 +28,7 @@ def run(task: Task) -> Findings:
         for player in found["players"]
         for each in player.pop("worst")
     ]
-    simulated = sum(path.name.lower().startswith("simulated") for path in paths)
+    simulated = sum(map(is_simulated, paths))
     return {"records": [{"files": len(paths), "simulated": simulated, "named": named}]} | {
         f"record_{name}": [{"place": place, **row} for place, row in enumerate(rows, 1)]
         for name, rows in lists.items()

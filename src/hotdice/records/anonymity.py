@@ -3,15 +3,17 @@
 import re
 from dataclasses import replace
 
-from hotdice.records.results import Grades
+from hotdice.records.results import Grades, PlayerGrade
+
+
+def by_points(grades: Grades) -> list[PlayerGrade]:
+    """The order in which to number players, since that of a class list would give them away."""
+    return sorted(grades.players, key=lambda each: (-each.points, each.cost or 0, each.turns))
 
 
 def anonymised(grades: Grades) -> Grades:
-    """Players are numbered by their points, since the order of a class list would give them away.
-
-    Files and worksheets are numbered too, as they are often named after people.
-    """
-    ranked = sorted(grades.players, key=lambda each: (-each.points, each.cost or 0, each.turns))
+    """Files and worksheets are numbered as players are, since they are often named after people."""
+    ranked = by_points(grades)
     mentioned = [each.source for player in ranked for each in player.worst]
     mentioned += [each.source for each in grades.problems]
     sheets = {source: f"Sheet {n}" for n, source in enumerate(dict.fromkeys(mentioned), 1)}

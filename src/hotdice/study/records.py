@@ -1,4 +1,8 @@
-"""A study's recorded play: `records/GAME.csv`, or any number of files in `records/GAME/`."""
+"""A study's recorded play: `records/GAME.csv`, or any number of files in `records/GAME/`.
+
+Git ignores those, and takes their copies in `anonymised/GAME/`. A copy is graded only where its
+originals are absent, as in a fresh clone, so that no turn counts twice.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -8,9 +12,26 @@ from hotdice.errors import HotdiceError, suggestion
 from hotdice.files.folders import files_in
 from hotdice.records.columns import SUFFIXES
 
+COPIES = "anonymised"  # the folder beside `records/`
+
 
 def record_files(folder: Path, games: Collection[str]) -> dict[str, list[Path]]:
-    """By game. What is named after no game is refused if it is a record, and else left alone."""
+    """The files to grade, by game. `folder` is the study's `records/`."""
+    found = files_by_game(folder, games)
+    for game, copies in files_by_game(folder.with_name(COPIES), games).items():
+        originals = found.setdefault(game, [])
+        # A clone may have the simulated originals and lack the real ones, so each kind is apart.
+        kinds = {is_simulated(path) for path in originals}
+        originals += [path for path in copies if is_simulated(path) not in kinds]
+    return found
+
+
+def is_simulated(record: Path) -> bool:
+    return record.name.lower().startswith("simulated")
+
+
+def files_by_game(folder: Path, games: Collection[str]) -> dict[str, list[Path]]:
+    """What is named after no game is refused if it is a record, and else left alone."""
     named = [(path.stem, path) for path in files_in(folder, SUFFIXES)]
     for part in sorted(folder.glob("[!.]*/")):
         named += [(part.name, path) for path in files_in(part, SUFFIXES)]

@@ -1,0 +1,128 @@
+"""A copy of recorded play that may be published, and that earns the same grades.
+
+The copy is written afresh from the rows that were read, so titles, notes, other columns and the
+names of files and worksheets never reach it. A name can be typed into any cell, so a cell is copied
+only if it says something about the game. Any other becomes `?`, which is a slip as the cell was.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+from hotdice.engine import Engine
+from hotdice.model.race import Race
+from hotdice.records.cells import ACTIONS, read_dice, refuse_date
+from hotdice.records.columns import KINDS
+from hotdice.records.following import AFRESH, TAKE_OVER
+from hotdice.records.results import PlayerGrade, SlipError
+from hotdice.records.rows import Row
+from hotdice.records.totals import read_totals
+from hotdice.simulator.blocks import MAX_PLAYERS
+
+Table = list[list[str]]  # with its header
+
+UNREADABLE = "?"
+_ROLL_COLUMNS = [*KINDS["rolls"].required, *KINDS["rolls"].optional]
+_TURN_COLUMNS = ["player", "points", "rolls", "lost"]
+
+
+def pseudonyms(ranked: Sequence[PlayerGrade], rows: Iterable[Row]) -> dict[str, str]:
+    """`Player 1` and so on. Those who have no graded turn come last, and a blank stays blank."""
+    names = dict.fromkeys([*(each.player for each in ranked), *(row.player for row in rows)])
+    names.pop("", None)
+    return {"": ""} | {name: f"Player {number}" for number, name in enumerate(names, 1)}
+
+
+def anonymous_tables(
+    engine: Engine, rows: Sequence[Row], players: Mapping[str, str]
+) -> list[Table]:
+    """A table for each table of rolls, and one for all the totals.
+
+    They are sorted wherever the order has no bearing on the grades, since the order of a class
+    list or of the groups would tell who is who.
+    """
+    by_table = defaultdict[tuple[str, int], list[Row]](list)
+    totals = []
+    for row in rows:
+        if row.kind == "rolls":
+            by_table[row.source, row.table].append(row)
+        else:
+            totals.append([players[row.player], *_totals(engine, row)])
+    words = _words_of_moves(engine)
+    tables = sorted(_rolls(engine, table, players, words) for table in by_table.values())
+    if totals:
+        tables.append([_TURN_COLUMNS, *sorted(totals)])
+    return tables
+
+
+def _totals(engine: Engine, row: Row) -> list[str]:
+    turns, _ = read_totals(engine, [row])
+    if not turns:
+        return [UNREADABLE, "", ""]
+    return [row.cells.get(column, "") for column in _TURN_COLUMNS[1:]]
+
+
+def _rolls(engine: Engine, rows: list[Row], players: Mapping[str, str], words: set[str]) -> Table:
+    if _is_class_list(engine, rows):
+        rows = sorted(rows, key=lambda row: players[row.player])
+    labels = dict.fromkeys(row.match for row in rows if row.match)
+    matches = {"": ""} | {label: str(number) for number, label in enumerate(labels, 1)}
+    table = [_ROLL_COLUMNS]
+    for row in rows:
+        table.append([players[row.player], *_play(engine, row, words), matches[row.match]])
+    return table
+
+
+def _is_class_list(engine: Engine, rows: Sequence[Row]) -> bool:
+    """Whether the players come one after another, and are too many to have played one game."""
+    match = engine.model.match
+    if (isinstance(match, Race) and match.piggyback) or any(row.match for row in rows):
+        return False
+    runs = [player for player, _ in groupby(row.player for row in rows)]
+    return len(runs) == len(set(runs)) > MAX_PLAYERS
+
+
+def _play(engine: Engine, row: Row, words: set[str]) -> list[str]:
+    """The cells `roll`, `keep` and `then`."""
+    roll, keep, then = (row.cells.get(column, "") for column in ("roll", "keep", "then"))
+    overflows = row.spills and len(roll) == 1
+    # The reader gives up on a row whose keep is a date. It does the same for an unreadable roll.
+    if overflows or not _is_dice(engine, roll) or _is_date(engine, keep):
+        roll = UNREADABLE
+    if not any(_is_dice(engine, dice) for dice in _without_words(keep, words)):
+        keep = UNREADABLE
+    if then.lower() not in ACTIONS:
+        then = UNREADABLE
+    return [roll, keep, then]
+
+
+def _words_of_moves(engine: Engine) -> set[str]:
+    """What a keep may hold besides dice: a move's name, and the state that the move leads to."""
+    turn = engine.model.turn
+    names = [name for _, name in turn.keeps]
+    labels = [state.label for state in turn.states]
+    return {words.lower() for words in (*names, *labels, AFRESH, TAKE_OVER) if words}
+
+
+def _without_words(keep: str, words: set[str]) -> Iterator[str]:
+    """The keep, and each way to cut a move's words off its end."""
+    yield keep
+    for each in words:
+        if f" {keep.lower()}".endswith(f" {each}"):
+            yield from _without_words(keep[: -len(each)].strip(" ,"), words)
+
+
+def _is_dice(engine: Engine, text: str) -> bool:
+    try:
+        read_dice(engine.model.turn.names, "roll", text)
+    except SlipError:
+        return False
+    return True
+
+
+def _is_date(engine: Engine, text: str) -> bool:
+    try:
+        refuse_date(engine.model.turn.names, "keep", text)
+    except SlipError:
+        return True
+    return False
