@@ -2,12 +2,23 @@ import asyncio
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 
 from hotdice.errors import HotdiceError
 from hotdice.report import quarto
-from hotdice.report.quarto import run_quarto
+from hotdice.report.quarto import check_quarto, run_quarto
+from tests.workflow.harness import (
+    ANSWER_VERSION,
+    BUILD,
+    SNAKEMAKE,
+    TINY,
+    copy_study,
+    last_words,
+    run,
+    steps,
+)
 
 PAGE = """---
 title: Dice
@@ -61,7 +72,7 @@ def test_html_and_pdf_render_in_a_folder_with_spaces(tmp_path):
 
 
 def test_a_chosen_quarto_is_used_and_nothing_is_installed(tmp_path, monkeypatch, empty_cache):
-    program = write_program(tmp_path / "my quarto", 'printf "%s|" "$@" > called')
+    program = write_program(tmp_path / "my quarto", f'{ANSWER_VERSION}\nprintf "%s|" "$@" > called')
     monkeypatch.setenv("HOTDICE_QUARTO", program)
     run_quarto(["render", "a page.qmd"], tmp_path)
     assert (tmp_path / "called").read_text() == "render|a page.qmd|"
@@ -74,9 +85,55 @@ def test_a_chosen_quarto_that_is_missing_is_named(tmp_path, monkeypatch):
         run_quarto(["render"], tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("script", "refusal"),
+    [
+        ("echo 1.8.19", None),
+        ("echo 1.10.0", None),
+        ("echo 1.8.9", r"is Quarto 1\.8\.9, but the site needs 1\.8\.19"),
+        ("echo Python 3.11.2", "does not answer --version"),
+        ("echo 1.9.38; exit 1", "does not answer --version"),
+    ],
+)
+def test_a_chosen_quarto_must_be_recent(tmp_path, monkeypatch, script, refusal):
+    monkeypatch.setenv("HOTDICE_QUARTO", write_program(tmp_path / "quarto", script))
+    with pytest.raises(HotdiceError, match=refusal) if refusal else nullcontext():
+        check_quarto()
+
+
+def test_arm_linux_needs_a_quarto_of_its_own(tmp_path, monkeypatch, empty_cache):
+    monkeypatch.setattr("platform.system", lambda: "Linux")
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    with pytest.raises(HotdiceError, match=r"none for Linux on aarch64.*HOTDICE_QUARTO"):
+        check_quarto()
+    monkeypatch.setenv("HOTDICE_QUARTO", write_program(tmp_path / "quarto", ANSWER_VERSION))
+    check_quarto()
+
+
+@pytest.mark.parametrize("build", [BUILD, [*SNAKEMAKE, "--cores", "1"]], ids=["hotdice", "plain"])
+def test_an_old_quarto_stops_a_build_before_any_job(tmp_path, build):
+    study = copy_study(TINY, tmp_path)
+    refused = run(build, study, {"HOTDICE_QUARTO": write_program(tmp_path / "old", "echo 1.4.0")})
+    assert refused.returncode == 2
+    assert "needs 1.8.19" in last_words(refused)
+    assert not list(study.glob("results/*/*"))
+
+
+def test_a_build_of_the_database_needs_no_quarto(tmp_path):
+    (tmp_path / "experiments").mkdir()
+    (tmp_path / "experiments/e.yaml").write_text(
+        "{games: pig, strategies: bank-at, n: 10, extras: none}"
+    )
+    built = run([*BUILD, "--", "results/results.duckdb"], tmp_path, {"HOTDICE_QUARTO": "absent"})
+    assert built.returncode == 0, built.stderr
+    assert "solve pig" in steps(built)
+
+
 def test_a_failure_shows_the_end_of_the_output_without_the_stack(tmp_path, monkeypatch):
     script = "seq 1000; echo 'ERROR: bad page' >&2; yes '    at f (x.js)' | head -n 99; exit 3"
-    monkeypatch.setenv("HOTDICE_QUARTO", write_program(tmp_path / "quarto", script))
+    monkeypatch.setenv(
+        "HOTDICE_QUARTO", write_program(tmp_path / "quarto", f"{ANSWER_VERSION}\n{script}")
+    )
     with pytest.raises(HotdiceError, match="status 3") as failure:
         run_quarto(["render"], tmp_path)
     assert str(failure.value).endswith("1000\nERROR: bad page")

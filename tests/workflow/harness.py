@@ -15,6 +15,7 @@ import duckdb
 
 from hotdice.cli import main
 from hotdice.paths import HOME
+from hotdice.report.quarto import VERSION
 
 TINY = Path(__file__).with_name("tiny")
 HOTDICE = [sys.executable, "-P", "-m", "hotdice"]
@@ -22,6 +23,7 @@ BUILD = [*HOTDICE, "build", "--cores", "1"]
 SNAKEMAKE = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
 UNTIL_LOADED = ["--", "--until", "load_database"]
 SUMMARIES = ["load the database, and compare the methods", "render the site"]
+ANSWER_VERSION = f'[ "$1" = --version ] && echo {VERSION} && exit'
 EMPTY_PAGES = """mkdir -p _site
 for page in *.qmd; do touch "_site/${page%qmd}html" "_site/${page%qmd}pdf" card.pdf; done
 """
@@ -122,6 +124,6 @@ def forget(folder, step):
 def stand_in_quarto(folder, first=""):
     """Settings for a Quarto that makes empty pages, where their content is beside the point."""
     program = folder / "stand-in quarto"
-    program.write_text(f"#!/bin/sh\n{first}\n{EMPTY_PAGES}")
+    program.write_text(f"#!/bin/sh\n{ANSWER_VERSION}\n{first}\n{EMPTY_PAGES}")
     program.chmod(0o755)
     return {"HOTDICE_QUARTO": str(program), "TMPDIR": str(folder.parent)}

@@ -31,7 +31,9 @@ def test_a_build_counts_its_steps_and_says_where_the_site_is(first_build):
     assert f"[{total}/{total}] render the site" in finished.stderr
     assert {"simulate grid dash steady 1", "win low 2", *SUMMARIES} <= set(steps(finished))
     progress = re.compile(r" *\d+:\d\d \[|.*: \d+% done|Installing Quarto")
-    assert all(map(progress.match, finished.stderr.splitlines()))
+    note, *lines = finished.stderr.splitlines()
+    assert note.startswith("note: .gitignore now keeps records/ out of git")
+    assert all(map(progress.match, lines))
     assert finished.stdout == f"The site is at {folder.resolve() / 'results/site/index.html'}\n"
 
 

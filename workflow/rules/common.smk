@@ -4,7 +4,7 @@
 # or a comment reruns nothing. Snakemake does not see edits to imported code, so `code` is its hash.
 
 import re
-from functools import cache
+from functools import cache, partial
 
 from snakemake.io import IOFile
 
@@ -14,8 +14,10 @@ from hotdice.files.hashing import source_hash
 from hotdice.files.reads import Reads
 from hotdice.native.workers import available_cores
 from hotdice.paths import HOME, RULES
+from hotdice.report.quarto import check_quarto
 from hotdice.store.layout import LOADING, RENDERING
 from hotdice.study.kinds import KINDS
+from hotdice.study.privacy import protect_records
 from hotdice.workflow.dependencies import DATABASE_CODE, SITE_CODE, outputs_wanted_by
 
 _CODE = _run.code
@@ -110,8 +112,18 @@ def _record(file):
     return workflow.persistence.metadata(IOFile(str(file)))
 
 
+def _check_before_the_first_job(users_handler, log):
+    with exiting(sys.stderr):
+        protect_records(_study.folder)
+        if any(job.rule.name == RENDERING for job in workflow.dag.needrun_jobs()):
+            check_quarto()
+    users_handler(log)
+
+
 @cache
-def _force_what_is_stale():
+def _prepare():
+    # Snakemake keeps one `onstart` handler, and by now has read any that the user wrote.
+    workflow.onstart(partial(_check_before_the_first_job, workflow._onstart))
     stamps = _layout.loaded, _layout.rendered
     used = {file for stamp in stamps if _record(stamp) for file in _record(stamp).input}
     workflow.dag.forcefiles.update(map(str, _run.to_redo(used, _record)))
@@ -122,5 +134,5 @@ def _distrust(_):
     record of, or that was made from a file which only the user's Python knows of."""
     if workflow.is_main_process:
         with exiting(sys.stderr):
-            _force_what_is_stale()
+            _prepare()
     return []

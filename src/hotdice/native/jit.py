@@ -12,7 +12,6 @@ from typing import Any, TypeVar, cast
 import llvmlite
 import numba
 import numpy as np
-from filelock import FileLock
 from numba import types
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
@@ -79,6 +78,8 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         path = self._cache.path(signature, self.targetctx.codegen())
         with global_compiler_lock, ExitStack() as locks:
             if not path.exists():
+                from filelock import FileLock  # It is slow to import, and seldom needed.
+
                 with suppress(OSError):  # The cache may be read-only.
                     locks.enter_context(FileLock(path.with_suffix(".lock")))
             return super().compile(signature)

@@ -5,6 +5,7 @@ HOTDICE_CONDA_CHANNEL gives the address of a mirror of conda-forge.
 """
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -23,6 +25,10 @@ from hotdice.errors import HotdiceError
 from hotdice.paths import cache_folder
 
 VERSION = "1.9.38"
+OLDEST_VERSION = "1.8.19"  # Before it, the charts of Python cells load scripts from another host.
+# The systems and processors for which conda-forge builds Quarto. WSL counts as Linux.
+BUILT_FOR = {("Linux", "x86_64"), ("Darwin", "x86_64"), ("Darwin", "arm64")}
+DOWNLOADS = "https://quarto.org/docs/download/"
 LINES_SHOWN = 25
 TOOLS = {
     "QUARTO_DENO": "deno",
@@ -108,15 +114,71 @@ def tail(output: str) -> str:
     return "\n".join(lines[-LINES_SHOWN:])
 
 
+def check_quarto() -> None:
+    """Refuse a Quarto that cannot work. This installs nothing, so a build can ask it first."""
+    if not _chosen_quarto() and not _can_be_installed():
+        raise HotdiceError(
+            f"The site needs Quarto, but conda-forge has none for {platform.system()} on "
+            f"{platform.machine()}. {_remedy()} For the tables alone, which need no Quarto, run "
+            "`hotdice build -- results/results.duckdb`."
+        )
+
+
+def _can_be_installed() -> bool:
+    return (platform.system(), platform.machine()) in BUILT_FOR
+
+
+def _remedy() -> str:
+    own = f"Install Quarto {VERSION} from {DOWNLOADS} and set HOTDICE_QUARTO to its bin/quarto."
+    if _can_be_installed():
+        return f"{own} Or unset HOTDICE_QUARTO, and hotdice installs Quarto itself."
+    return own
+
+
+def _chosen_quarto() -> Path | None:
+    """The program that HOTDICE_QUARTO names, provided that it is a Quarto that works."""
+    chosen = os.environ.get("HOTDICE_QUARTO")
+    if not chosen:
+        return None
+    found = shutil.which(Path(chosen).expanduser())
+    if not found:
+        raise HotdiceError(f"HOTDICE_QUARTO is '{chosen}', which is not a program. {_remedy()}")
+    program = Path(found).absolute()
+    version = _version_of(program)
+    if not version:
+        raise HotdiceError(
+            f"HOTDICE_QUARTO is '{chosen}', which does not answer --version as Quarto does. "
+            f"{_remedy()}"
+        )
+    if _numbers(version) < _numbers(OLDEST_VERSION):
+        raise HotdiceError(
+            f"HOTDICE_QUARTO is Quarto {version}, but the site needs {OLDEST_VERSION} or later. "
+            f"{_remedy()}"
+        )
+    return program
+
+
+@cache
+def _version_of(program: Path) -> str | None:
+    with TemporaryDirectory(prefix="hotdice-") as home:
+        environment = os.environ | _folders(home)
+        try:
+            status, output = _run([str(program), "--version"], Path(home), environment, Event())
+        except OSError:  # It may be a program for another kind of processor.
+            return None
+    version = re.search(r"^\d+\.\d+\.\d+", output, re.MULTILINE)
+    return version[0] if version and not status else None
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]
+
+
 def _find_quarto() -> tuple[Path, dict[str, str]]:
     """The program, and the environment variables that it needs."""
-    if chosen := os.environ.get("HOTDICE_QUARTO"):
-        if program := shutil.which(Path(chosen).expanduser()):
-            return Path(program).absolute(), {}
-        raise HotdiceError(
-            f"HOTDICE_QUARTO is '{chosen}', which is not a program. "
-            "Give the path of quarto itself, or unset it to let hotdice install Quarto."
-        )
+    check_quarto()
+    if chosen := _chosen_quarto():
+        return chosen, {}
     prefix = cache_folder() / f"quarto-{VERSION}"
     try:
         _ensure_installed(prefix)

@@ -87,11 +87,11 @@ class Contents:
     @cached_property
     def _unswept(self) -> dict[str, Game]:
         own = self.study.own_game_ids()
-        games = {name: self.study.game(name) for name in own if name not in self._left_out}
+        games = {name: self.study.load(name) for name in own if name not in self._left_out}
         for trial in self._written:
             if games.setdefault(trial.base.id, trial.base).rules != trial.base.rules:
                 raise trial.refusal(f"two different games have the id '{trial.base.id}'.", "games")
-        games |= {name: self.study.game(name) for name in self._records if name not in games}
+        games |= {name: self.study.load(name) for name in self._records if name not in games}
         if not games:
             raise HotdiceError(
                 f"{self.study.folder} has no games or experiments. `hotdice init` makes samples."
