@@ -76,6 +76,12 @@ class Engine:
             return points.solve(self.table)
         return finite_points.solve(self.table)
 
+    def prepare_lone_turns(self) -> None:
+        """Work out and store the plan that every question about a lone turn starts from."""
+        if isinstance(self.table, Table):
+            alone = self.table.alone
+            points.plan(alone, 0, 0, turn.lone_cap(alone) + alone.largest_roll)
+
     def solve_win(
         self, players: int, cores: int | None = None, progress: Progress | None = None
     ) -> WinSolution:

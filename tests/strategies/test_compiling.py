@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from hotdice import Turn, evaluate, simulate, strategy
-from hotdice.strategies.compiling import UnsupportedError, compile_strategy
+from hotdice.strategies.compiling import Compiler, UnsupportedError
 from hotdice.strategies.inspection import fields_read
 from hotdice.strategies.roster import Roster, load_file
 from tests.support import engine_for, seated
@@ -44,7 +44,7 @@ def written(tmp_path):
 
 def share_answered(found, positions=POSITIONS):
     """Fails on any answer that is not Python's."""
-    compiled, answered = compile_strategy(found, found.defaults), 0
+    compiled, answered = Compiler().compile(found, found.defaults), 0
     views = np.array([turn[:-1] for turn in positions], np.int64)  # `state` is never compiled.
     parameters = compiled.parameters.ctypes.data
     rows = range(views.ctypes.data, views.ctypes.data + views.nbytes, views.strides[0])
@@ -56,6 +56,16 @@ def share_answered(found, positions=POSITIONS):
                 assert answer == function(turn), turn
                 answered += 1
     return answered / len(positions) / len(found.functions)
+
+
+def test_settings_of_one_shape_share_their_code_and_keep_their_own_numbers():
+    found, compiler = Roster().find("press-your-luck", "leave-combos"), Compiler()
+    settings = [{"points": (10, 35), "die": 4}, {"points": (3, 60), "die": 9}]
+    first, second = (compiler.compile(found, each) for each in settings)
+    assert first[:3] == second[:3]
+    assert second.parameters.tolist() == Compiler().compile(found, settings[1]).parameters.tolist()
+    assert first.parameters.tolist() != second.parameters.tolist()
+    assert compiler.compile(found, {"points": (10,), "die": 4}).decide != first.decide
 
 
 GAP = "(turn.best_rival - turn.score)"
@@ -232,7 +242,7 @@ def test_every_built_in_strategy_compiles_and_answers_everywhere():
 )
 def test_what_is_not_known_to_be_safe_is_not_compiled(written, body, helpers, named):
     with pytest.raises(UnsupportedError) as refusal:
-        compile_strategy(written(body, helpers), {})
+        Compiler().compile(written(body, helpers), {})
     assert named in f"{refusal.value} ({refusal.value.place})"
 
 
@@ -255,7 +265,7 @@ def test_a_file_that_was_edited_after_loading_is_not_compiled_in_its_place(writt
     loaded = written("return turn.points + 1")
     written("return turn.points + 2.5")
     with pytest.raises(UnsupportedError, match="source is missing or has changed"):
-        compile_strategy(loaded, {})
+        Compiler().compile(loaded, {})
 
 
 @pytest.fixture(scope="module")

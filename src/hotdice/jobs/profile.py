@@ -40,7 +40,8 @@ def run(task: Task) -> Findings:
 def _group_seats(task: Task, table: Table) -> Iterator[Row]:
     given = task.job.settings
     for players in given["groups"]:
-        run = Run(task.job.game_id, task.seated(["near-best"] * players), given["group_n"], SEED)
+        seats = task.seated(["near-best"] * players)
+        run = Run(task.job.game_id, seats, given["group_n"], SEED, draws_turns=True)
         yield from seat_shares(table, run, partial(task.engine.simulate, cores=task.cores))
 
 

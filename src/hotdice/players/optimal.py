@@ -16,6 +16,10 @@ from hotdice.solver.groups import DuelTheLeader, NearBest
 from hotdice.solver.planner import Optimal, Planner
 from hotdice.solver.transitions import Table
 
+# Policies share their planners, and so the turns that those have worked out.
+_optimal = lru_cache(maxsize=2)(Optimal)
+_near_best = lru_cache(maxsize=1)(NearBest)
+
 
 def for_points(table: Table | FiniteTable) -> Policy:
     if isinstance(table, FiniteTable) and not table.additive:
@@ -40,7 +44,7 @@ def to_win(table: Table | FiniteTable, players: int) -> Policy:
     if isinstance(table, Table):
         if table.race.piggyback:
             return _with_offers(table, piggyback.solved(table, players))
-        best = Optimal(table, players)
+        best = _optimal(table, players)
         return replace(_planned("optimal-win", best, "position"), positions=best.solution.positions)
     pot.solved(table, players)
 
@@ -61,7 +65,7 @@ def _with_offers(table: Table, solution: piggyback.Solved) -> Policy:
 
 
 def near_best(table: Table) -> Policy:
-    return _planned("near-best", NearBest(table), "crowd")
+    return _planned("near-best", _near_best(table), "crowd")
 
 
 def duel_the_leader(table: Table, handicap: int) -> Policy:

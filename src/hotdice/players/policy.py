@@ -46,6 +46,7 @@ class Policy:
     endgame: Endgame = "sure"
     state: StrategyState | None = None
     compile: Callable[[], Compiled | None] = lambda: None
+    is_one_of_many: bool = False  # of one strategy's settings, which share the cost of compiling
     # A solver answers for a whole turn at once, in place of `decide` and `rate`.
     plan: Callable[[Ints, int], Floats] | None = None
     planner: "Planner | None" = None  # what makes the plans, where they depend on the scores

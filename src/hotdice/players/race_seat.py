@@ -51,7 +51,8 @@ class Player(Seat):
         usual = context <= {"rolls", "busts"} and not policy.state
         self.record["learns"] = usual and (table.rolls.regular or view[at.PLAYERS] == 1)
         # Tabulating is quicker than compiling, if there is one context and there are few states.
-        compiled = policy.compile() if context or policy.take or len(table.states) > 16 else None
+        is_asked_often = context or policy.take or len(table.states) > 16 or policy.is_one_of_many
+        compiled = policy.compile() if is_asked_often else None
         if compiled:
             for name in "decide", "rate", "take":
                 self.record[f"compiled_{name}"] = getattr(compiled, name)

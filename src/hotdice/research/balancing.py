@@ -78,7 +78,8 @@ class _Sampling(NamedTuple):
     cores: int
 
     def play(self, engine: Engine, names: list[str], start: tuple[int, ...] | None = None) -> Tally:
-        run = Run(self.stream, profile.seated(engine, names), self.n, self.seed, head_start=start)
+        seats = profile.seated(engine, names)
+        run = Run(self.stream, seats, self.n, self.seed, head_start=start, draws_turns=True)
         return engine.simulate(run, self.cores)
 
 

@@ -36,7 +36,7 @@ def seated(engine: Engine, names: Sequence[str]) -> list[Policy]:
 
 
 def measures(engine: Engine, best: str, n: int) -> dict[str, Sample]:
-    run = Run(engine.game.id, seated(engine, [best] * 2), n, SEED)
+    run = Run(engine.game.id, seated(engine, [best] * 2), n, SEED, draws_turns=True)
     tally = engine.simulate(run)
     turns = lengths(engine, tally)
     games = int(min(n, max(2, SLOW_TURNS / turns.mean())))
@@ -75,7 +75,7 @@ def _skill(engine: Engine, best: str, n: int) -> Sample:
     coin = "at-random" if isinstance(engine.game.rules, PythonRace) else "coin-flip"
     pair = seated(engine, [best, coin])
     first, second = (
-        _wins(engine.simulate(Run(engine.game.id, seats, n // 2, SEED)), seat)
+        _wins(engine.simulate(Run(engine.game.id, seats, n // 2, SEED, draws_turns=True)), seat)
         for seat, seats in enumerate((pair, pair[::-1]))
     )
     values = np.concatenate([first.values, second.values])

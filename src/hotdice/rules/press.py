@@ -5,16 +5,17 @@ A state is the dice to roll and the hot faces. Points are counted in their great
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations_with_replacement
 from math import comb
 
 from hotdice.errors import HotdiceError, TooLargeError
-from hotdice.model.dice import live_faces, refuse_too_many_keeps, rolls
+from hotdice.model.dice import Faces, live_faces, refuse_too_many_keeps, rolls
 from hotdice.model.game import Model
 from hotdice.model.race import Race
 from hotdice.model.turn import Move, Roll, State, explore, turn_graph
 from hotdice.rules.format import PressRules
-from hotdice.rules.scoring import Scorer, mask_faces
+from hotdice.rules.scoring import Scorer, face_mask, mask_faces
 from hotdice.rules.values import MAX_MOVES
 
 MAX_ROLLS = 200_000
@@ -25,16 +26,27 @@ def compile_press(rules: PressRules) -> Model[Race]:
     _refuse_too_large(rules, len(scoring.hot_combos))
     _refuse_too_many_readings(scoring)
 
+    @cache
+    def rolls_of(dice: int) -> list[tuple[Faces, int, int]]:
+        return [(faces, weight, face_mask(faces)) for faces, weight in rolls(dice, weights)]
+
+    @cache
+    def played(faces: Faces, weight: int, hot: int) -> Roll:
+        """Only the hot faces that show bear on a roll, so many states share each of these."""
+        options = scoring.options(faces, hot)
+        moves = [Move(o.keep, o.points, (o.dice, o.hot), not o.must_roll) for o in options]
+        effects = scoring.effects(faces, hot)
+        wipes = [effect for effect in effects if effect != "win"][:1] == ["wipe"]
+        return Roll(faces, weight, moves, wipes, wins=effects[:1] == ["win"])
+
     def rolls_from(state: tuple[int, int]) -> Iterator[Roll]:
         nonlocal moves_seen
         dice, hot = state
-        for faces, weight in rolls(dice, weights):
-            options = scoring.options(faces, hot)
-            _refuse_too_many_moves(moves_seen := moves_seen + len(options))
-            moves = [Move(o.keep, o.points, (o.dice, o.hot), not o.must_roll) for o in options]
-            effects = scoring.effects(faces, hot)
-            wipes = [effect for effect in effects if effect != "win"][:1] == ["wipe"]
-            yield Roll(faces, weight, moves, wipes, wins=effects[:1] == ["win"])
+        for faces, weight, shown in rolls_of(dice):
+            roll = played(faces, weight, hot & shown)
+            moves_seen += len(roll.moves)
+            _refuse_too_many_moves(moves_seen)
+            yield roll
 
     found = explore((rules.dice, 0), rolls_from)
     points = {move.points for each in found.values() for roll in each for move in roll.moves}

@@ -39,6 +39,9 @@ class Run:
     turn_limit: int | None = None  # turns for each player
     busts: int = 0
     head_start: tuple[int, ...] | None = None  # in place of a race's own, in units
+    # Whether to draw a solver's turns whole, from their exact distributions. That is much quicker
+    # than rolling their dice, but checks less of the solver.
+    draws_turns: bool = False
 
     def stream(self, block: int, *purpose: object) -> Any:
         labels = [policy.label for policy in self.policies]

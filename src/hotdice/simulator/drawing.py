@@ -66,8 +66,8 @@ class _Index:
 _index = lru_cache(maxsize=2)(_Index)
 
 
-def seat_drawers(table: Table, players: Sequence[Player], width: int) -> Guide:
-    """Have those players draw their turns whose plans would not fit."""
+def seat_drawers(table: Table, players: Sequence[Player], width: int, always: bool) -> Guide:
+    """Have planners draw their turns: `always`, or else only if their plans would not fit."""
     frame = Frame(table.race, len(players), 0, 0, 0, 0, by_deficit=True)
     guide = Guide(frame, np.zeros(0, np.int64), no_duels(), dice_of(table).codes)
     for player in dict.fromkeys(players):
@@ -79,7 +79,7 @@ def seat_drawers(table: Table, players: Sequence[Player], width: int) -> Guide:
         else:
             continue
         player.record["situation"] = field
-        if planner and 24 * planner.situations * width * len(table.states) > PLAN_BYTES:
+        if planner and (always or 24 * planner.situations * width * len(table.states) > PLAN_BYTES):
             index = _index(planner)
             player.draw_from(index.entries, index.fill)
     return guide

@@ -72,7 +72,7 @@ class RaceSimulator(blocks.Simulator):
         many_plans = any(policy.planner or policy.positions for policy in run.policies)
         width = rare_points(table, 1e-2 if many_plans else 1e-7, enough=2048) + 1
         self.seats, _ = seat_players(table, run.policies, self.view, self.scoreboard, width, thread)
-        self.guide = seat_drawers(table, self.seats, width)
+        self.guide = seat_drawers(table, self.seats, width, run.draws_turns)
         self.records = np.array([seat.record for seat in self.seats])
         self.limit = players * (run.turn_limit or turn_limit(table)) if players > 1 else 1
         self.ahead = new_ahead(players, width * ROLLS_LEARNT, len(table.turn.weight))

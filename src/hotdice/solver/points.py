@@ -99,7 +99,8 @@ def _long_run(table: Table) -> LongRun:
 def _window(table: Table, number: int, after_bust: float) -> Window:
     def compute() -> Window:
         start = number * _window_size(table)
-        margin = _first_margin(table, start)
+        # A later window is likely to need the margin that the first was found to need.
+        margin = _window(table, 0, after_bust).margin if number else _first_margin(table)
         scale, before = start + WINDOW + table.largest_roll, np.inf
         refuse_long_turns(table, WINDOW + margin + table.largest_roll)
         bonus = _free_points(table)
@@ -116,8 +117,8 @@ def _window(table: Table, number: int, after_bust: float) -> Window:
     return cached(f"{table.digest}.window.{number}.{after_bust!r}", compute)
 
 
-def _first_margin(table: Table, start: int) -> int:
-    return max(64, table.largest_roll, table.race.min_bank - start)
+def _first_margin(table: Table) -> int:
+    return max(64, table.largest_roll, table.race.min_bank)
 
 
 def _bounded(
@@ -142,7 +143,7 @@ def _free_points(table: Table) -> float:
     step = rare_points(table, 0.5, from_any_state=True, enough=stretch)
     if step >= stretch:
         besides = WINDOW + table.largest_roll
-        margin = last_doubling(table, _first_margin(table, 0), besides)
+        margin = last_doubling(table, _first_margin(table), besides)
         if bounds_stay_apart(table, WINDOW + margin, stretch, 10 * TOLERANCE * besides):
             refuse_long_turns(table, 2 * margin + besides)
         step = rare_points(table, 0.5, from_any_state=True)

@@ -11,6 +11,7 @@ from operator import attrgetter
 from random import Random
 from threading import RLock
 from typing import Any, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from hotdice.players.views import Choice, Hand, Option, Turn
 from hotdice.solver.transitions import Table
 from hotdice.strategies import inspection
 from hotdice.strategies.audit import BATCH, Audit, UnsteadyError
-from hotdice.strategies.compiling import UnsupportedError, compile_strategy
+from hotdice.strategies.compiling import Compiler, UnsupportedError
 from hotdice.strategies.definition import CHOOSE, DECIDE, RATE, TAKE, parameter_names
 from hotdice.strategies.roster import Entry
 from hotdice.strategies.vetting import checked_reach, neighbours_of, undeclared_chance
@@ -31,6 +32,7 @@ from hotdice.strategies.vetting import checked_reach, neighbours_of, undeclared_
 _SLOWER = "The results are the same, but can take many times longer."
 _HOW_TO_CHOOSE = "return one of choice.moves, a list of them, or the faces that one of them keeps"
 _ASKING = RLock()  # An audit sets a strategy's state back, which no other thread may see.
+_COMPILERS = WeakKeyDictionary[Engine, Compiler]()  # Each command makes an engine of its own.
 
 notes = logging.getLogger("hotdice")
 
@@ -103,6 +105,7 @@ class _Bound:
         self.compiled, self.fickle = False, reach.fickle
         # A strategy may start a run of its own, whose threads must not wait for its answer.
         self.asking = RLock() if _ASKING._is_owned() else _ASKING  # type: ignore[attr-defined]
+        self.is_one_of_many = quietly
         level = logging.DEBUG if quietly else logging.INFO
         self.note = cache(lambda words: notes.log(level, f"{entry.label} {words}"))  # once each
 
@@ -138,7 +141,8 @@ class _Bound:
             chooses_by=chooses_by,
             endgame=self.strategy.endgame,
             state=self.state,
-            compile=cache(self._compile if compiles else lambda: None),
+            compile=cache(partial(self._compile, engine) if compiles else lambda: None),
+            is_one_of_many=self.is_one_of_many,
             blame=self._blame,
             audit=self._audit,
         )
@@ -190,11 +194,13 @@ class _Bound:
             f"{_spelled(view)}: {advice}."
         )
 
-    def _compile(self) -> Compiled | None:
+    def _compile(self, engine: Engine) -> Compiled | None:
         if self.state:
             return None
         try:
-            compiled = compile_strategy(self.strategy, self.entry.values)
+            compiled = _COMPILERS.setdefault(engine, Compiler()).compile(
+                self.strategy, self.entry.values
+            )
         except UnsupportedError as error:
             what = f"{error} ({error.place})" if error.place else error
             self.note(f"runs as plain Python, since hotdice does not compile {what}. {_SLOWER}")
