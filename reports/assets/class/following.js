@@ -28,7 +28,6 @@ Hotdice.records.Follower = (() => {
       if (this.position.offer) await this.#considerOffer();
       let outcome;
       while (!outcome) outcome = await this.#step();
-      played.estimated = this.position.players in (game.losses ?? {});
       played.rolls = played.throws.length;
       played.ordinary &&= outcome.kind !== WIN;
       played.points = outcome.kind === BANK ? outcome.points * (game.unit ?? 1) : 0;
@@ -49,6 +48,7 @@ Hotdice.records.Follower = (() => {
       const advice = await this.adviceAt({ ...position, roll: faces });
       if (!advice) throw new Slip(`The dice ${spelled(game, faces)} cannot come up at this point.`);
       const { options, outcome, before, after, risk } = advice;
+      played.estimated ||= advice.basis !== "exact";
       played.luck += (position.players > 1 ? 1 : game.sign ?? 1) * (after - before);
       const bust = Boolean(outcome) && outcome.kind !== WIN;
       if (faces.length) played.throws.push({ faces, risk, bust });

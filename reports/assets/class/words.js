@@ -15,7 +15,7 @@ Hotdice.records.words = (() => {
   const finding = (topic, answer, chance = null) => ({ topic, answer, p_value: chance });
   const ESTIMATED = finding(
     "estimate",
-    "Games of so many players are graded against near-best play, so costs and luck are estimates.",
+    "Some of these positions are not solved exactly, so costs and luck are estimates.",
   );
   const counted = (count, one) => `${decimal(count)} ${one}${count === 1 ? "" : "s"}`;
   const p = (value) => (value < 0.001 ? "p < 0.001" : `p = ${decimal(value, 3)}`);

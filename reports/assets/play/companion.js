@@ -4,7 +4,7 @@
 Hotdice.companion = (page) => {
   const { range, link, log, dom, words, controls, storage, Problem } = Hotdice;
   const { el, fill, button, select } = dom;
-  const [FEWEST, MOST, LONGEST_NAME] = [2, 5, 20];
+  const [FEWEST, MOST, LONGEST_NAME] = [2, Hotdice.turn.MOST_PLAYERS, 20];
   const NAME_KEYS = range(MOST, 1).map((n) => `p${n}`);
   const KEYS = ["mode", "game", "players", ...NAME_KEYS, "advice", "id", "log", "roll", "picked"];
 
@@ -121,12 +121,6 @@ Hotdice.companion = (page) => {
           button("", "advice", toggle, {}, shown ? "Hide advice" : "Show advice"),
           button("", "new", again, {}, "New game"),
         ),
-      ),
-      match.forPoints && el(
-        "p.play-muted",
-        {},
-        `This site has no advice to win ${game.name} with ${players.length} players, so the ` +
-          "advice and the review are for the best average score in a turn.",
       ),
       shares && Hotdice.review.ofTable(match, players),
       Hotdice.record.link(match, players, state.id),

@@ -9,7 +9,8 @@ Hotdice.form = (() => {
   function situation(game, position, { chooseGame, aim, edit, type }) {
     const { family } = game;
     const games = Hotdice.games.map((each) => [each.id, each.name]);
-    const aims = [[1, "Points"], ...game.players.map((n) => [n, `${n}-player win`])];
+    const groups = range(graph.MOST_PLAYERS - 1, 2);
+    const aims = [[1, "Points"], ...groups.map((n) => [n, `${n}-player win`])];
     return [
       el(
         "div.play-fields",
@@ -83,7 +84,7 @@ Hotdice.form = (() => {
     ];
   }
 
-  /** What the scores do not show. Near-best advice takes no note of the rivals' busts. */
+  /** What the scores do not show. Advice for a group takes no note of the rivals' busts. */
   function historyFields(game, position, edit) {
     const { players } = position;
     function choose(label, key, choices, at) {

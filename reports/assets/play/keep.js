@@ -4,7 +4,7 @@
 
 Hotdice.families["keep-and-reroll"] = (() => {
   const { Problem, turn: graph } = Hotdice;
-  const { BANK, WIN } = graph;
+  const { BANK, WIN, OPEN } = graph;
   const [EQUAL, EQUAL_MEANS] = [1e-13, 1e-11];
   const remembered = [Hotdice.latest(), Hotdice.latest()]; // for points, and to win
 
@@ -85,15 +85,24 @@ Hotdice.families["keep-and-reroll"] = (() => {
     return nodeAt;
   }
 
+  /** The `worth` and the `certain` result by state and points, and the advice's `label`. */
   async function plan(game, position) {
-    if (!graph.aimsToWin(position)) return forPoints(game);
     const { players, scores } = position;
-    const board = `${scores.length}/${[...scores].sort((a, b) => game.sign * (b - a))}`;
-    const [{ menu }, payoff] = await Promise.all([
-      game.file("win"),
-      game.lookUp(`payoffs-${players}`, board),
-    ]);
-    return remembered[1]([game.id, players, board], () => sweep(game, menu, payoff));
+    if (players === 1) {
+      const label = { basis: "exact", toWin: false };
+      return { worth: await forPoints(game), certain: () => OPEN, label };
+    }
+    return remembered[1]([game.id, players, Hotdice.sorted(scores)], async () => {
+      const [{ menu }, { payoff, ...label }] = await Promise.all([
+        game.file("win"),
+        Hotdice.potStakes.payoffs(game, position),
+      ]);
+      return {
+        worth: sweep(game, menu, payoff),
+        certain: Hotdice.potStakes.certainties(game, menu, position),
+        label: { ...label, toWin: true },
+      };
+    });
   }
 
   /** Where the dice simply add up, each number of them has a mean of its own. */
@@ -111,7 +120,7 @@ Hotdice.families["keep-and-reroll"] = (() => {
   /** Every legal play, best first, and the position's worth before the roll and after it. */
   async function advise(game, position) {
     const { turn, players } = position;
-    const [{ moves }, worth] = await Promise.all([
+    const [{ moves }, { worth, certain, label }] = await Promise.all([
       graph.movesOf(game, position),
       plan(game, position),
     ]);
@@ -122,22 +131,24 @@ Hotdice.families["keep-and-reroll"] = (() => {
         points,
         ...graph.place(game, next),
         ...worth(next, turn + points),
+        certain: certain(next, turn + points),
       };
       if (graph.rolls(game, next)) return { ...play, action: "roll" };
       const total = finalScore(game, next, turn + points);
       const kind = players > 1 && game.wins.includes(next) ? WIN : BANK;
       return { ...play, action: "bank", total, outcome: { kind, points: total } };
     });
-    const chance = (play) => (graph.aimsToWin(position) ? play.value.toFixed(13) : 0);
+    const chance = (play) => (label.toWin ? play.value.toPrecision(13) : 0);
     const stops = (play) => Number(play.action === "bank");
     const plays = graph.distinct(
       all.sort(
         (a, b) =>
-          chance(b) - chance(a) || b.mean.toFixed(10) - a.mean.toFixed(10) || stops(b) - stops(a),
+          b.certain - a.certain || chance(b) - chance(a) ||
+          b.mean.toFixed(10) - a.mean.toFixed(10) || stops(b) - stops(a),
       ),
     );
     const before = worth(graph.stateOf(game, position), turn).value;
-    return { plays, before, after: plays[0].value };
+    return { plays, before, after: plays[0].value, ...label };
   }
 
   /** The `scores` by seat, and then the `next` turn's fields, the win's `shares`, or `tied`. */

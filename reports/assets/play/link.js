@@ -97,9 +97,10 @@ Hotdice.link = (() => {
     if (roll.length > dice) throw new Problem(`The roll has more than ${dice} dice.`);
     const scores = numbers(found, "scores");
     const players = number(found, "players", opened.family.playersFor(scores));
-    if (players !== 1 && !opened.players.includes(players)) {
-      const known = opened.players.length ? `, or to win with ${opened.players.join(", ")}` : "";
-      throw new Problem(`There is no advice for ${players} players here: only for points${known}.`);
+    if (players < 1 || players > graph.MOST_PLAYERS) {
+      throw new Problem(
+        `There is no advice for ${players} players here: a table has up to ${graph.MOST_PLAYERS}.`,
+      );
     }
     const start = opened.family.start(opened, players);
     const position = {

@@ -2,12 +2,12 @@
 "use strict";
 
 Hotdice.Match = (() => {
-  const { range, Problem, link, turn: graph } = Hotdice;
+  const { Problem, link, turn: graph } = Hotdice;
   const MOST_REMEMBERED = 2000;
   const remembered = new Map(); // A game is replayed from its link after every step.
 
   async function advice(game, position) {
-    const key = `${link.toPosition(game, position)} ${position.forPoints}`;
+    const key = link.toPosition(game, position);
     if (remembered.size > MOST_REMEMBERED) remembered.clear();
     if (!remembered.has(key)) remembered.set(key, await game.family.advise(game, position));
     return remembered.get(key);
@@ -15,7 +15,7 @@ Hotdice.Match = (() => {
 
   return class Match {
     turns = []; // {mover, news, scores, rolls, outcome, penalty}, with the scores at its start
-    pending = null; // the roll that awaits a play: {mover, position, plays, before, after}
+    pending = null; // the roll that awaits a play: {mover, position}, and its advice
     candidates = []; // after a tie, those of whom one is to be drawn to go next
     shares = null; // of the win, by player, once the game is over
     #order; // those whose scores the position lists
@@ -24,7 +24,6 @@ Hotdice.Match = (() => {
     /** `order` is that of the first round. */
     constructor(game, order) {
       this.game = game;
-      this.forPoints = !range(order.length - 1, 2).every((count) => game.players.includes(count));
       this.scores = order.map(() => null); // null before a player's turn in a pot
       if (!game.family.cumulative) this.#beginRound(order.map((player) => [player]));
       else {
@@ -77,7 +76,7 @@ Hotdice.Match = (() => {
 
     #beginTurn(mover, { news, ...fields }) {
       this.mover = mover;
-      this.position = { ...graph.fresh(this.game), ...fields, forPoints: this.forPoints };
+      this.position = { ...graph.fresh(this.game), ...fields };
       this.turns.push({ mover, news, scores: [...this.scores], rolls: [] });
     }
 

@@ -87,10 +87,10 @@ Hotdice.position = (page) => {
 
   function show(advice) {
     const { plays, after, outcome } = advice;
-    const scale = words.scale(game, position);
+    const scale = words.scale(game, advice);
     const next = (text, go) => tools(button(".play-primary", "next", go, {}, text));
     if (!plays.length) {
-      const detail = graph.aimsToWin(position) && `${scale.measure}: ${scale.worth(after)}.`;
+      const detail = advice.toWin && `${scale.measure}: ${scale.worth(after)}.`;
       const [headline, cost] = ending(outcome);
       fill(verdict, el("p.play-headline", {}, headline), el("p", {}, cost, detail));
       return next("Next turn", () => endTurn(outcome));
@@ -99,7 +99,7 @@ Hotdice.position = (page) => {
       el("p", {}, "This is the last turn.");
     fill(verdict, words.advice(game, position, advice), lastTurn);
     next(plays[0].outcome ? "Next turn" : "Next roll", () => take(plays[0]));
-    fill(ranking, table(advice, scale), el("p.play-muted", {}, method(scale)), page.copyLink());
+    fill(ranking, table(advice, scale), el("p.play-muted", {}, method(advice)), page.copyLink());
   }
 
   function ending(outcome) {
@@ -110,20 +110,18 @@ Hotdice.position = (page) => {
     return [wiped ? "Bust, and the score is wiped out." : "Bust.", cost];
   }
 
-  const method = ({ loss }) => [
+  const method = ({ basis, toWin }) => [
     "Tap a play’s button to go on from it. ",
-    loss === undefined
-      ? `Every figure assumes best play afterwards${position.players > 1 ? " by everybody" : ""}. `
-      : "This advice is near-best, and its chances are estimates. In the groups of three to five " +
-        `that could be solved, it gave up at most ${
-          dom.decimal(100 * loss, 2)
-        } percentage points. `,
-    position.players > 1 && "Costs are in percentage points. ",
+    basis === "estimate"
+      ? "The chances are estimates, since this site has no exact solution for this position. "
+      : `Every figure assumes best play afterwards${toWin ? " by everybody" : ""}. `,
+    toWin && "Costs are in percentage points. ",
     game.family.bustCounts(game) > 1 && "A bust is also charged for bringing the penalty nearer.",
   ];
 
-  function table({ plays, after }, scale) {
-    const rows = plays.map((play, rank) => row(play, Math.abs(after - play.value), rank, scale));
+  function table(advice, scale) {
+    const { plays } = advice;
+    const rows = plays.map((play, rank) => row(play, words.cost(game, advice, play), rank, scale));
     function reveal() {
       for (const each of rows) each.hidden = false;
       rows[SHOWN].querySelector("button").focus();
@@ -144,20 +142,20 @@ Hotdice.position = (page) => {
   }
 
   function row(play, cost, rank, scale) {
-    const [isBest, text] = [cost < dom.NEGLIGIBLE, dom.action(game, play)];
-    const facts = ["keep", "name", "state", "action", "value"];
+    const text = dom.action(game, play);
+    const facts = ["keep", "name", "state", "action", "value", "certain"];
     const data = Object.fromEntries(facts.map((key) => [`data-${key}`, play[key]]));
     const kept = play.keep.length ? `Keep ${dom.names(game, play.keep)}` : "";
     const named = { "aria-label": [kept, play.name, text].filter(Boolean).join(". ") };
     const scores = play.keep.length > 0 || (play.points !== 0 && !position.offer);
     const points = scores && el("small.play-muted", {}, dom.signed(play.points));
     return el(
-      isBest ? "tr.play-best" : "tr",
+      cost.isBest ? "tr.play-best" : "tr",
       { ...data, hidden: rank >= SHOWN },
       el("td", {}, dom.choice(game, play), " ", points),
       el("td", {}, button("", `play-${rank}`, () => take(play), named, text)),
       el("td", {}, scale.worth(play.value)),
-      el("td", {}, isBest ? scale.best : scale.cost(cost)),
+      el("td", {}, cost.isBest ? scale.best : cost.words),
     );
   }
 

@@ -4,8 +4,10 @@
 
 Hotdice.families["press-your-luck"] = (() => {
   const { Problem, range, stakes, turn: graph, race: rules } = Hotdice;
-  const { BANK, BUST, WIPE, WIN } = graph;
-  const remembered = [Hotdice.latest(16), Hotdice.latest()]; // for points, and to win
+  const { BANK, BUST, WIPE, WIN, OPEN } = graph;
+  const rememberedForPoints = Hotdice.latest(16);
+  const rememberedInGame = Hotdice.latest();
+  const ALL_OPEN = { banked: () => OPEN, rolled: () => OPEN };
 
   const playersFor = (scores) => scores.length || 1;
   const isLastTurn = (game, position) =>
@@ -89,41 +91,62 @@ Hotdice.families["press-your-luck"] = (() => {
 
   /** The worth of banking, rolling and busting, for up to one roll from these points and state. */
   async function plan(game, position, units, state) {
-    const { scores, busts, opened, seat, round, playoff } = position;
-    const toWin = graph.aimsToWin(position);
-    const files = await Promise.all([game.file("points"), toWin && game.file("win")]);
-    const { offset, largestRoll } = { ...files[0], ...files[1].turn };
-    if (units < offset[state]) {
-      throw new Problem(`Here a turn holds at least ${offset[state] * game.unit} points.`);
+    const { players, scores, busts, opened, seat, round, playoff } = position;
+    const turn = players > 1 ? await stakes.wholeTurn(game) : await game.file("points");
+    if (units < turn.offset[state]) {
+      throw new Problem(`Here a turn holds at least ${turn.offset[state] * game.unit} points.`);
     }
-    const first = Math.floor((units - offset[state]) / game.window) * game.window;
-    const facts = toWin
-      ? [scores, busts, opened, seat, round, playoff]
-      : [busts[0] ?? 0, stakes.leastBank(game, position)];
-    return remembered[Number(toWin)]([game.id, facts, first], async () => {
-      const payoffs = toWin ? stakes.toWin : stakes.forPoints;
-      const pays = await payoffs(game, position, first, first + game.window + largestRoll);
-      const banked = (points, at) => (points < pays.least ? -Infinity : pays.bank(points, at));
-      const byRow = (row, at) => banked(first + row + offset[at], at);
-      const rolled = await Hotdice.sweep(pays.turn, byRow, pays.bust, pays.cap - first);
-      const kinds = pays.turn.kinds.map(String);
+    const first = Math.floor((units - turn.offset[state]) / game.window) * game.window;
+    const width = first + game.window + turn.largestRoll;
+    const forPoints = () =>
+      rememberedForPoints(
+        [game.id, busts[0] ?? 0, stakes.leastBank(game, position), first],
+        async () => stakes.solve(await stakes.forPoints(game, position, width), first),
+      );
+    if (players === 1) {
+      return { ...(await forPoints()), certain: ALL_OPEN, label: { basis: "exact", toWin: false } };
+    }
+    const facts = [game.id, scores, busts, opened, seat, round, playoff, first];
+    return rememberedInGame(facts, async () => {
+      const table = rules.tableOf(game.race, position);
+      const toWin = await stakesToWin(game, turn, table, first, width);
+      const { basis = "points", error } = toWin ?? {};
       return {
-        banked,
-        rolled: (points, at) => rolled(points - offset[at] - first, at),
-        ended: ({ kind, points }) => pays.bust[kinds.indexOf(String([kind, -points]))],
+        ...(await (toWin ? stakes.solve(toWin, first) : forPoints())),
+        certain: await Hotdice.certainty.inTurn(game, turn, table, first, width),
+        label: { basis, error, toWin: Boolean(toWin) },
       };
     });
   }
 
+  /** The best that the site has, as in `advisor/races.py`. With none, the advice is for points. */
+  function stakesToWin(game, turn, table, first, width) {
+    const { isLast, isFinal, hasUnknownTie, final, earlier } = Hotdice.lastTurns;
+    const hasTables = game.players.includes(table.length);
+    const isSolved = hasTables && table.length === 2;
+    if (isFinal(table) && !(isSolved && hasUnknownTie(game, turn, table))) {
+      return final(game, turn, table, width);
+    }
+    if (isLast(table) && !isSolved) return earlier(game, turn, table, width);
+    return hasTables ? stakes.toWin(game, table, first, width) : null;
+  }
+
   const bustIn = (game, state, kind = BUST) => ({ kind, points: -graph.penalty(game, state) });
-  const byValue = (plays) => {
+
+  /** Certainty comes before value. Of plays that seem to have no chance, a roll comes first. */
+  function ranked(plays, { toWin }) {
     const merit = (play) => Number(play.value.toPrecision(13));
-    return graph.distinct(plays.sort((a, b) => merit(b) - merit(a)));
-  };
+    const tries = (play) => Number(play.action === "roll" && play.value === 0 && toWin);
+    const order = (a, b) => b.certain - a.certain || merit(b) - merit(a) || tries(b) - tries(a);
+    return graph.distinct(plays.sort(order));
+  }
+
+  const bestValue = (plays) => Math.max(...plays.map(({ value }) => value));
 
   /**
    * Every legal play, best first, and the position's worth before the roll and after it. A play
-   * that ends the turn has an `outcome`, and so has a roll with no plays.
+   * that ends the turn has an `outcome`, and so has a roll with no plays. The values are chances
+   * `toWin` or else mean points, and `basis` and `error` say how well they are known.
    */
   async function advise(game, position) {
     const [state, units] = [graph.stateOf(game, position), position.turn / game.unit];
@@ -136,35 +159,49 @@ Hotdice.families["press-your-luck"] = (() => {
     const won = wins && position.players > 1;
     if (won || !moves.length) {
       const outcome = won ? { kind: WIN, points: 0 } : bustIn(game, state, wipes ? WIPE : BUST);
-      return { plays: [], outcome, before, after: worth.ended(outcome) ?? before };
+      return { plays: [], outcome, before, after: worth.ended(outcome) ?? before, ...worth.label };
     }
     const [banks, rolls] = [[], []];
     for (const { keep, name, points, next, mayStop } of moves) {
       const play = { keep, name, points: points * game.unit, ...graph.place(game, next) };
       const [banked, rolled] = [worth.banked, worth.rolled].map((f) => f(units + points, next));
-      const bank = { ...play, action: "bank", total: position.turn + play.points, value: banked };
+      const certain = worth.certain.rolled(units + points, next);
+      const roll = { ...play, action: "roll", value: rolled, certain };
       if (mayStop && banked > -Infinity) {
-        banks.push({ ...bank, outcome: { kind: BANK, points: units + points, state: next } });
+        banks.push({
+          ...play,
+          action: "bank",
+          total: position.turn + play.points,
+          value: banked,
+          certain: worth.certain.banked(units + points),
+          outcome: { kind: BANK, points: units + points, state: next },
+        });
       } else if (!graph.rolls(game, next)) {
-        banks.push({ ...bank, total: 0, value: rolled, outcome: bustIn(game, next) });
+        banks.push({ ...roll, action: "bank", total: 0, outcome: bustIn(game, next) });
       }
-      if (graph.rolls(game, next)) rolls.push({ ...play, action: "roll", value: rolled });
+      if (graph.rolls(game, next)) rolls.push(roll);
     }
-    const plays = byValue([...banks, ...rolls]);
-    return { plays, before, after: plays[0].value };
+    const plays = ranked([...banks, ...rolls], worth.label);
+    return { plays, before, after: bestValue(plays), ...worth.label };
   }
 
   async function adviseOnOffer(game, position, units, state) {
-    async function begin(name, held, at) {
-      const value = (await plan(game, position, held, at)).rolled(held, at);
-      const points = (held - units) * game.unit;
-      return { keep: [], name, points, ...graph.place(game, at), action: "roll", value };
-    }
-    const plays = byValue([
-      await begin("Start afresh", 0, 0),
-      await begin("Take over", units, state),
-    ]);
-    return { plays, before: plays[0].value, after: plays[0].value };
+    const afresh = await plan(game, position, 0, 0);
+    const takenOver = await plan(game, position, units, state);
+    const begin = (name, worth, held, at) => ({
+      keep: [],
+      name,
+      points: (held - units) * game.unit,
+      ...graph.place(game, at),
+      action: "roll",
+      value: worth.rolled(held, at),
+      certain: worth.certain.rolled(held, at),
+    });
+    const plays = ranked(
+      [begin("Start afresh", afresh, 0, 0), begin("Take over", takenOver, units, state)],
+      afresh.label,
+    );
+    return { plays, before: bestValue(plays), after: bestValue(plays), ...afresh.label };
   }
 
   /**

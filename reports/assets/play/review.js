@@ -5,9 +5,8 @@ Hotdice.review = (() => {
   const { dom, link, words, sum } = Hotdice;
   const { el } = dom;
 
-  // Each grade, with the cost in chance to win that it stays under.
+  // Each grade of a play that is not the best, with the cost in chance to win that it stays under.
   const GRADES = [
-    ["Best", dom.NEGLIGIBLE],
     ["Close", 0.005],
     ["Slip", 0.03],
     ["Blunder", Infinity],
@@ -86,10 +85,20 @@ Hotdice.review = (() => {
     );
   }
 
-  const costOf = ({ after, play }) => Math.abs(after - play.value);
-  const isBest = (roll) => costOf(roll) < dom.NEGLIGIBLE;
-  const worstOf = (rolls) =>
-    rolls.filter((roll) => !isBest(roll)).sort((a, b) => costOf(b) - costOf(a)).slice(0, WORST);
+  const costOf = (game, roll) => words.cost(game, roll, roll.play);
+  const bestOf = (game, rolls) => rolls.filter((roll) => costOf(game, roll).isBest);
+
+  /** Whether a play that was advised for points passed up a certain win, or lost for certain. */
+  const isDecisive = ({ toWin, plays, play }) => !toWin && play.certain < plays[0].certain;
+
+  /** Points and chances do not compare, so what bears on the result comes before any points. */
+  function worstOf(game, rolls) {
+    const weight = (roll) => (isDecisive(roll) ? 2 : Number(roll.toWin));
+    const amount = (roll) => costOf(game, roll).amount;
+    return rolls.filter((roll) => !costOf(game, roll).isBest)
+      .sort((a, b) => weight(b) - weight(a) || amount(b) - amount(a))
+      .slice(0, WORST);
+  }
 
   const decisions = (match, player = Hotdice.Duel.YOU) =>
     match.rolls.filter(({ mover, plays }) => mover === player && plays.length > 1);
@@ -101,37 +110,40 @@ Hotdice.review = (() => {
   }
 
   /** Costs in points have no grades, since their sizes differ from game to game. */
-  function gradeOf(roll) {
-    if (roll.position.forPoints) return isBest(roll) ? "Best" : "Slip";
-    return GRADES.find(([, limit]) => costOf(roll) < limit)[0];
+  function gradeOf(game, roll) {
+    const { amount, isBest } = costOf(game, roll);
+    if (isBest) return "Best";
+    if (!roll.toWin) return isDecisive(roll) ? "Blunder" : "Slip";
+    return GRADES.find(([, limit]) => amount < limit)[0];
   }
 
   function verdict(game, roll) {
-    const cost = !isBest(roll) && `, cost ${words.scale(game, roll.position).cost(costOf(roll))}`;
+    const cost = costOf(game, roll);
+    const grade = el("strong", {}, gradeOf(game, roll));
     return [
-      el("p.play-grade", {}, el("strong", {}, gradeOf(roll)), cost),
+      el("p.play-grade", {}, grade, !cost.isBest && `, cost ${cost.words}`),
       el("p", {}, "Played: ", dom.phrase(game, roll.play)),
     ];
   }
 
   function decision(game, roll) {
     const { position, plays, play } = roll;
-    const asked = position.forPoints ? { ...position, ...game.family.start(game, 1) } : position;
-    const target = { href: `advisor.html${link.toPosition(game, asked)}`, target: "_blank" };
+    const { amount, isBest } = costOf(game, roll);
+    const target = { href: `advisor.html${link.toPosition(game, position)}`, target: "_blank" };
     const where = `${standing(game, position)}, turn at ${dom.decimal(position.turn)}`;
     return el(
-      `li.play-${gradeOf(roll).toLowerCase()}`,
-      { "data-cost": costOf(roll), "data-keep": play.keep, "data-action": play.action },
+      `li.play-${gradeOf(game, roll).toLowerCase()}`,
+      { "data-cost": amount, "data-keep": play.keep, "data-action": play.action },
       el("p", {}, dom.dice(game, position.roll), " ", el("a", target, where)),
       verdict(game, roll),
-      !isBest(roll) && el("p", {}, "Best: ", dom.phrase(game, plays[0])),
+      !isBest && el("p", {}, "Best: ", dom.phrase(game, plays[0])),
     );
   }
 
   /** `retry(n)` plays your nth decision again. */
   function ofDuel(match, retry) {
     const all = decisions(match);
-    const limits = GRADES.slice(1, -1).map(([name, limit]) => `“${name}” is under ${100 * limit}%`);
+    const limits = GRADES.slice(0, -1).map(([name, limit]) => `“${name}” is under ${100 * limit}%`);
     const again = (roll, at) =>
       el(
         "li",
@@ -140,13 +152,14 @@ Hotdice.review = (() => {
           "p",
           {},
           dom.dice(match.game, roll.position.roll),
-          ` cost ${dom.chanceCost(costOf(roll))}`,
+          ` cost ${costOf(match.game, roll).words}`,
         ),
         dom.button("", `retry-${at}`, () => retry(all.indexOf(roll) + 1), {}, "Try it again"),
       );
-    const summary = `You found a best play in ${all.filter(isBest).length} of ${all.length}. ` +
+    const found = bestOf(match.game, all).length;
+    const summary = `You found a best play in ${found} of ${all.length}. ` +
       `Costs are percentage points of your chance to win: ${limits.join(", and ")}.`;
-    const worst = worstOf(all);
+    const worst = worstOf(match.game, all);
     return [
       el("h2", {}, "Skill or luck?"),
       split(match),
@@ -169,40 +182,53 @@ Hotdice.review = (() => {
     ];
   }
 
-  /** Each player's own rolls and plays, measured by what they did to that player's prospects. */
-  function ofTable(match, names) {
-    const { game, forPoints } = match;
-    const [sign, factor] = forPoints ? [game.sign ?? 1, 1] : [1, 100];
+  /** Each player's own `rolls` and plays, by what they did to that player's prospects. */
+  function skillAndLuck(game, names, rolls, caption) {
+    const factor = rolls[0].toWin ? 100 : 1;
     const figure = (key, value) =>
       el("td", { [`data-${key}`]: value }, dom.signed(factor * value, 1));
     function row(name, player) {
-      const [own, made] = [match.rolls.filter((r) => r.mover === player), decisions(match, player)];
+      const own = rolls.filter(({ mover }) => mover === player);
+      const made = own.filter(({ plays }) => plays.length > 1);
       return el(
         "tr",
         {},
         el("th", { scope: "row" }, name),
-        el("td", {}, `${made.filter(isBest).length} of ${made.length}`),
-        figure("skill", -sum(made, costOf)),
-        figure("luck", sign * sum(own, ({ before, after }) => after - before)),
+        el("td", {}, `${bestOf(game, made).length} of ${made.length}`),
+        figure("skill", -sum(made, (roll) => costOf(game, roll).amount)),
+        figure("luck", sum(own, ({ before, after }) => after - before)),
       );
     }
     const headings = ["Player", "Best plays", "Skill", "Luck"];
-    const worst = names.map((name, player) => [name, worstOf(decisions(match, player))]);
     return [
-      el("h2", {}, "Skill or luck?"),
+      el("p", {}, caption),
       el(
         "table.play-players",
-        { "aria-label": "Skill and luck" },
+        { "aria-label": `Skill and luck. ${caption}` },
         el("thead", {}, el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)))),
         el("tbody", {}, names.map(row)),
       ),
+    ];
+  }
+
+  /** Points and chances do not add up, so a game that was advised in both has two tables. */
+  function ofTable(match, names) {
+    const { game, rolls } = match;
+    const inPoints = rolls.filter(({ toWin }) => !toWin);
+    const inChances = rolls.filter(({ toWin }) => toWin);
+    const isEstimate = inChances.some(({ basis }) => basis !== "exact");
+    const chances = `${inPoints.length ? "Last turns, in" : "In"} percentage points of the ` +
+      `chance to win${isEstimate ? ", as estimates" : ""}:`;
+    const worst = names.map((name, player) => [name, worstOf(game, decisions(match, player))]);
+    return [
+      el("h2", {}, "Skill or luck?"),
+      inPoints.length > 0 && skillAndLuck(game, names, inPoints, "Turns for points, in points:"),
+      inChances.length > 0 && skillAndLuck(game, names, inChances, chances),
       el(
         "p.play-muted",
         {},
         "Skill is what a player’s choices gave up against the best play, so 0 is perfect. Luck is " +
-          "what that player’s own rolls added. Both are in ",
-        forPoints ? "points." : "percentage points of the chance to win.",
-        game.losses?.[names.length] !== undefined && " For so many players, they are estimates.",
+          "what that player’s own rolls added.",
       ),
       worst.filter(([, rolls]) => rolls.length).map(([name, rolls]) => [
         el("h3", {}, `Where ${name} gave up most`),

@@ -1,10 +1,14 @@
 // What each end of a turn pays in a race. Tables count points in units.
 // For three or more, the payoffs are those of `NearBest` in `solver/groups.py`.
+// A turn's *stakes* are its tables, the `least` bank, the `cap` to which it is followed, the
+// payoffs of a `bank` and of each kind of `bust`, and the `basis` of the advice that they give.
 "use strict";
 
 Hotdice.stakes = (() => {
   const { Problem, range, race: rules } = Hotdice;
   const { BANK, WIN } = Hotdice.turn;
+  const EXACT_WITHIN = 1e-6; // as in `advisor/worth.py`
+  const rememberedGains = Hotdice.latest(4);
   const TOLERANCE = 1e-12; // what the cap on a turn may cost
 
   function leastBank({ race }, position) {
@@ -12,8 +16,44 @@ Hotdice.stakes = (() => {
     return rules.leastBank(race, mover);
   }
 
-  /** `cap` is how far the turn must be followed, for the rows from `start` up to `width`. */
-  async function forPoints(game, position, _start, width) {
+  /** The turn of a whole game, in which a roll may win at once. */
+  async function wholeTurn(game) {
+    const alone = await game.file("points");
+    return { ...alone, ...alone.whole };
+  }
+
+  /** By kind: the outcomes other than a bank. */
+  const endings = (turn) => turn.kinds.map(([kind, penalty]) => ({ kind, points: -penalty }));
+
+  /** The worth of banking and rolling by points and state, from the row `first` on. */
+  async function solve({ turn, least, cap, bank, bust }, first) {
+    const banked = (points, state) => (points < least ? -Infinity : bank(points, state));
+    const byRow = (row, state) => banked(first + row + turn.offset[state], state);
+    const rolled = await Hotdice.sweep(turn, byRow, bust, cap - first);
+    const kinds = turn.kinds.map(String);
+    return {
+      banked,
+      rolled: (points, state) => rolled(points - turn.offset[state] - first, state),
+      ended: ({ kind, points }) => bust[kinds.indexOf(String([kind, -points]))],
+    };
+  }
+
+  /** By gain and state: the best chance to roll on and bank so much more, or win at once. */
+  const chancesToGain = (game, turn, most) =>
+    rememberedGains([game.id, most], async () => {
+      const goal = most + Math.max(...turn.offset);
+      const { rolled } = await solve({
+        turn,
+        least: 1,
+        cap: goal - Math.min(...turn.offset) + 1,
+        bank: (points) => Number(points >= goal),
+        bust: turn.kinds.map(([kind]) => Number(kind === WIN)),
+      }, 0);
+      return (gain, state) => rolled(goal - gain, state);
+    });
+
+  /** `cap` is how far the turn must be followed, for the rows up to `width`. */
+  async function forPoints(game, position, width) {
     const turn = await game.file("points");
     const [least, { busts }] = [leastBank(game, position), position];
     return {
@@ -25,23 +65,22 @@ Hotdice.stakes = (() => {
     };
   }
 
-  async function toWin(game, position, start, width) {
-    const [alone, tables] = await Promise.all([game.file("points"), game.file("win")]);
-    const [turn, table] = [{ ...alone, ...tables.turn }, rules.tableOf(game.race, position)];
+  /** From the solution for two, for the rows from `start` up to `width`. */
+  async function toWin(game, table, start, width) {
+    const [whole, tables] = await Promise.all([wholeTurn(game), game.file("win")]);
+    const turn = { ...whole, ...tables.turn };
     if (game.race.ending !== rules.ROUNDS && table.some(({ score }) => score < tables.lowest)) {
       const floor = Hotdice.dom.decimal(tables.lowest * game.unit);
       throw new Problem(`There is no advice to win with a score below ${floor}.`);
     }
     const least = rules.leastBank(game.race, table[0]);
     const lowest = Math.max(start + Math.min(...turn.offset), least);
-    const highest = Math.max(width, least) + tables.reach.length + turn.largestRoll;
+    const highest = Math.max(width, least) + turn.reach.length + turn.largestRoll;
     const banks = range(highest + Math.max(...turn.offset) - lowest, lowest);
-    const outcomes = [
-      ...turn.kinds.map(([kind, penalty]) => ({ kind, points: -penalty })),
-      ...banks.map((points) => ({ kind: BANK, points })),
-    ];
-    const pays = table.length === 2 ? inDuel : table[0].left > 0 ? lastInGroup : inGroup;
-    const payoffs = await pays(game, tables, table, outcomes);
+    const outcomes = [...endings(turn), ...banks.map((points) => ({ kind: BANK, points }))];
+    const isDuel = table.length === 2;
+    const payoffs = await (isDuel ? inDuel : inGroup)(game, tables, table, outcomes);
+    const label = isDuel ? labelOf(tables.accuracy, payoffs) : { basis: "estimate" };
     const bust = payoffs.splice(0, turn.kinds.length).map(({ worth }) => worth);
     function bank(points, state) {
       const { worth, offer } = payoffs[points - lowest];
@@ -51,7 +90,14 @@ Hotdice.stakes = (() => {
       const { worth, offer = [] } = payoffs[points - lowest];
       return Math.min(worth, ...offer);
     };
-    return { turn, least, cap: capFor(tables.reach, worst, Math.max(width, least)), bank, bust };
+    const cap = capFor(turn.reach, worst, Math.max(width, least));
+    return { turn, least, cap, bank, bust, ...label };
+  }
+
+  /** The solution's own accuracy is for the start. Near the solver's floor, there is more doubt. */
+  function labelOf({ basis, error }, payoffs) {
+    const doubt = payoffs.reduce((most, each) => Math.max(most, each.doubt ?? 0), 0);
+    return { basis: doubt > EXACT_WITHIN ? "approximate" : basis, error: error + doubt };
   }
 
   /** Past it, the chance of getting there times what is left to gain is too small to matter. */
@@ -76,7 +122,7 @@ Hotdice.stakes = (() => {
     return { key: String([...facts, theirs]), score: own.score - (relative ? rival.score : shift) };
   }
 
-  /** For each way to end the turn: its `worth`, and by state that of an `offer` that it leaves. */
+  /** For each way to end the turn: its `worth`, its `doubt`, and by state an `offer`'s worth. */
   async function inDuel(game, tables, table, outcomes) {
     const places = outcomes.map((outcome) => {
       const { shares, table: next } = rules.endTurn(game.race, table, outcome);
@@ -91,7 +137,9 @@ Hotdice.stakes = (() => {
       const index = nearest(row.worth, score - row.first);
       const offers = outcomes[at].kind === BANK ? (row.offers?.[index] ?? []) : [];
       const offer = offers[nearest(offers, outcomes[at].points - row.low?.[index])];
-      return { past, worth: row.worth[index], offer };
+      // A bust that the solver's floor stops is truly worth something between its value and 0.
+      const stopped = !past && score < tables.lowest ? row.worth[index] : 0;
+      return { past, worth: row.worth[index], offer, doubt: (row.doubt?.[index] ?? 0) + stopped };
     });
   }
 
@@ -102,23 +150,6 @@ Hotdice.stakes = (() => {
     const rows = await Promise.all(keys.map((key) => game.lookUp("payoffs", key)));
     if (rows.includes(undefined)) throw new Problem("These scores cannot arise at this point.");
     return new Map(keys.map((key, at) => [key, rows[at]]));
-  }
-
-  /** Those still to come count as one, who is as likely to catch up as they all are. */
-  function lastInGroup(game, tables, [own, ...rivals], outcomes) {
-    const catchUp = (opened, deficit) => tables.catch[opened][deficit] ?? 0;
-    const lead = Math.max(own.score, ...rivals.map(({ score }) => score));
-    const unbeaten = rivals
-      .filter(({ left }) => left > 0)
-      .reduce((chance, { score, opened }) => chance * (1 - catchUp(opened, lead - score)), 1);
-    const chaser = unbeaten < 1 ? tables.catch[1].findIndex((p) => 1 - p >= unbeaten) : Infinity;
-    const level = game.race.ties === rules.EARLIER ? 0 : 0.5;
-    const share = (
-      ahead,
-    ) => (ahead < 0 ? 0 : (ahead ? 1 : level) * (1 - catchUp(1, chaser + ahead)));
-    return outcomes.map(({ kind, points }) => ({
-      worth: kind === BANK ? share(own.score + points - lead) : Number(kind === WIN),
-    }));
   }
 
   async function inGroup(game, tables, [own, ...rivals], outcomes) {
@@ -143,5 +174,5 @@ Hotdice.stakes = (() => {
     }));
   }
 
-  return { leastBank, forPoints, toWin, capFor, address };
+  return { leastBank, wholeTurn, endings, solve, chancesToGain, forPoints, toWin, capFor, address };
 })();

@@ -4,6 +4,8 @@
 Hotdice.turn = (() => {
   const { Problem, letters, faces } = Hotdice;
   const [BANK, BUST, WIPE, WIN] = [0, 1, 2, 3]; // how a turn ends
+  const [LOST, OPEN, WON] = [-1, 0, 1]; // a play's `certain` result, whatever is rolled after it
+  const MOST_PLAYERS = 5;
 
   function place(game, number) {
     const [dice, hot, state] = game.states[number];
@@ -68,8 +70,6 @@ Hotdice.turn = (() => {
   }
 
   const keyOf = ({ keep, name, state, action }) => JSON.stringify([keep, name, state, action]);
-  /** A whole game that is not solved for so many is played `forPoints`. */
-  const aimsToWin = ({ players, forPoints }) => players > 1 && !forPoints;
   const fresh = (game) => ({ ...place(game, 0), roll: [], turn: 0, offer: 0 });
   const after = (position, { points, dice, hot, state }) => {
     return { dice, hot, state, roll: [], turn: position.turn + points, offer: 0 };
@@ -88,6 +88,10 @@ Hotdice.turn = (() => {
     BUST,
     WIPE,
     WIN,
+    LOST,
+    OPEN,
+    WON,
+    MOST_PLAYERS,
     place,
     penalty,
     rolls,
@@ -98,7 +102,6 @@ Hotdice.turn = (() => {
     draw,
     distinct,
     keyOf,
-    aimsToWin,
     fresh,
     after,
     bestForPoints,

@@ -7,10 +7,10 @@ Hotdice.words = (() => {
 
   const and = (parts) => new Intl.ListFormat("en-GB").format(parts);
 
-  /** How a position's values are named and written. */
-  function scale(game, position) {
-    const digits = game.unit >= 10 ? 0 : 2;
-    if (!graph.aimsToWin(position)) {
+  /** How the values of some advice are named and written. */
+  function scale(game, { basis, toWin }) {
+    if (!toWin) {
+      const digits = game.unit >= 10 ? 0 : 2;
       return {
         best: "Best",
         measure: game.family.words.mean,
@@ -18,19 +18,54 @@ Hotdice.words = (() => {
         cost: (amount) => dom.cost(amount, digits),
       };
     }
-    const loss = game.losses?.[position.players]; // where the advice is near-best
-    const [best, measure] = loss === undefined
-      ? ["Best", "Chance to win"]
-      : ["Near-best", "Estimated chance"];
-    return { best, measure, loss, worth: dom.percent, cost: dom.chanceCost };
+    return {
+      best: basis === "exact" ? "Best" : "Near-best",
+      measure: basis === "estimate" ? "Estimated chance" : "Chance to win",
+      worth: dom.percent,
+      cost: dom.chanceCost,
+    };
+  }
+
+  /**
+   * What a play gives up against the best one: an `amount` of the advice's values, and in `words`.
+   * Points cannot measure what a certain result costs, and a tiny chance may be rounded away.
+   */
+  function cost(game, advice, play) {
+    const [best] = advice.plays;
+    const isDecided = best.certain !== graph.OPEN || play.certain !== graph.OPEN;
+    const amount = isDecided && !advice.toWin ? 0 : Math.abs(best.value - play.value);
+    if (amount >= dom.NEGLIGIBLE) {
+      return { amount, isBest: false, words: scale(game, advice).cost(amount) };
+    }
+    if (play.certain === best.certain) return { amount, isBest: true };
+    return { amount, isBest: false, words: play.certain === graph.LOST ? "the game" : "a sure win" };
+  }
+
+  /** What the reader must know of advice that is not exact. */
+  function caveat({ basis, error }) {
+    if (basis === "points") {
+      return "This advice is for points only. It heeds the scores just to take a certain win or " +
+        "avoid a certain loss.";
+    }
+    if (basis !== "approximate") return "";
+    return `The chances here may be out by ${dom.cost(Math.min(100, 100 * error), 2)} ` +
+      "percentage points.";
   }
 
   /** The best play, what it is worth, and why. */
-  function advice(game, position, { plays, after }, lead) {
-    const { best, measure, worth } = scale(game, position);
+  function advice(game, position, given, lead) {
+    const [play] = given.plays;
+    const { best, measure, worth } = scale(game, given);
+    const wins = play.certain === graph.WON;
+    const figure = wins && !given.toWin
+      ? "That wins for certain. "
+      : `${measure}: ${worth(play.value)}. `;
+    const note = !wins && caveat(given);
+    const heading = wins ? "Best" : given.basis === "points" ? "Best for points" : best;
     return [
-      el("p.play-headline", {}, `${lead ?? best}: `, dom.phrase(game, plays[0])),
-      el("p", {}, `${measure}: ${worth(after)}. `, game.family.why(game, position, plays[0])),
+      el("p.play-headline", {}, `${lead ?? heading}: `, dom.phrase(game, play)),
+      el("p", {}, figure, game.family.why(game, position, play)),
+      note && el("p.play-muted", {}, note),
     ];
   }
 
@@ -100,5 +135,5 @@ Hotdice.words = (() => {
       el("ul", {}, game.rules.map((rule) => el("li", {}, rule))),
     );
 
-  return { scale, advice, ending, turn, result, scoring, rules };
+  return { scale, cost, advice, ending, turn, result, scoring, rules };
 })();

@@ -4,17 +4,25 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from hotdice.advisor.questions import place_of
-from hotdice.advisor.worth import Worth, worth_in
+import numpy as np
+
+from hotdice.advisor.pots import worth_in_pot
+from hotdice.advisor.questions import place_of, scoreboard_of, seating_of
+from hotdice.advisor.races import worth_in_race
+from hotdice.advisor.worth import LOST, OPEN, WON, Worth
 from hotdice.engine import Engine
 from hotdice.errors import HotdiceError
 from hotdice.model.dice import Faces
+from hotdice.model.race import Race, may_take_over
 from hotdice.model.results import Action, Advice, Banking, Outlook, Play, Question
 from hotdice.model.turn import BUST, WIN, WIPE, Move
 from hotdice.rules.format import DiceRules
+from hotdice.solver.finite import FiniteTable
+from hotdice.solver.sweep import rare_points
 
 TIE = 1e-10
 ENDINGS: dict[int, Any] = {BUST: "bust", WIPE: "wipe", WIN: "win"}
+CERTAIN: dict[int, Any] = {WON: "win", OPEN: None, LOST: "loss"}
 
 
 class RankedMove(NamedTuple):
@@ -31,10 +39,39 @@ def advise(engine: Engine, question: Question) -> Advice:
     turn = worth.model.turn
     if (roll := turn.find_roll(state, question.roll)) is None:
         raise HotdiceError(f"{turn.names.spell(question.roll)} cannot be rolled at this point.")
+    loss = _loss(worth, roll, points)
     if ending := turn.ending(state, roll):
         alone = not question.scores and (question.players or 1) == 1
-        return Advice((), worth.loss, ENDINGS[BUST if alone else ending.kind])
-    return Advice(ranked_plays(worth, roll, points), worth.loss)
+        return Advice((), loss, ENDINGS[BUST if alone else ending.kind], worth.basis)
+    return Advice(ranked_plays(worth, roll, points), loss, basis=worth.basis)
+
+
+def worth_in(
+    engine: Engine, question: Question, state: int, held: int, whole_turn: bool = False
+) -> Worth:
+    """For one roll with these turn points, or for all that is likely to follow."""
+    for busts in question.busts:
+        engine.check_busts(busts)
+    if isinstance(engine.table, FiniteTable):
+        return worth_in_pot(engine.table, *seating_of(engine.table, question, state, held))
+    scoreboard = scoreboard_of(engine.table.race, question)
+    table = engine.table if scoreboard.shape[1] > 1 else engine.table.alone
+    more = rare_points(table, 1e-5, enough=2048) if whole_turn else 0
+    return worth_in_race(engine, scoreboard, held - int(table.rolls.offset[state]), more)
+
+
+def _loss(worth: Worth, roll: int, points: int) -> float | None:
+    """A bound on the win probability that the roll's first play gives up against any other."""
+    if worth.basis == "exact":
+        return None
+    ranges = [
+        worth.chance_range(points + move.points, move.state, action)
+        for move, action, _ in ranked_moves(worth, roll, points)
+    ]
+    if len(ranges) < 2:
+        return 0.0
+    (least, _), *others = ranges
+    return max(0.0, max(most for _, most in others) - least)
 
 
 def ranked_moves(worth: Worth, roll: int, points: int) -> list[RankedMove]:
@@ -56,9 +93,16 @@ def ranked_moves(worth: Worth, roll: int, points: int) -> list[RankedMove]:
 def ranked_plays(worth: Worth, roll: int, points: int) -> list[Play]:
     turn, unit = worth.model.turn, worth.model.match.unit
     return [
-        Play(turn.names.shown(move.keep), action, value, move.points * unit, move.name, label)
+        Play(
+            keep=turn.names.shown(move.keep),
+            action=action,
+            value=value,
+            points=move.points * unit,
+            name=move.name,
+            state=turn.states[move.state].label,
+            certain=CERTAIN[worth.certainty(points + move.points, move.state, action)],
+        )
         for move, action, value in ranked_moves(worth, roll, points)
-        for label in [turn.states[move.state].label]
     ]
 
 
@@ -74,18 +118,35 @@ def outlook(engine: Engine, question: Question, dice: int | None = None) -> Outl
         for first, last in _banks(worth, number)
     ]
     plays = [] if turn.states[state].dice else ranked_plays(worth, turn.rolls(state)[0], points)
-    fresh = worth.fresh if points else None
-    return Outlook(worth.value(points, state, "roll"), banking, worth.loss, fresh, plays)
+    fresh = None
+    if points and _may_take_over(worth):
+        fresh = worth_in(engine, question, 0, 0).value(0, 0, "roll")
+    least, most = worth.chance_range(points, state, "roll")
+    loss = None if worth.basis == "exact" else most - least
+    return Outlook(worth.value(points, state, "roll"), banking, loss, fresh, plays, worth.basis)
+
+
+def _may_take_over(worth: Worth) -> bool:
+    match = worth.model.match
+    if not isinstance(match, Race):
+        return False
+    scoreboard = np.array(worth.position.scoreboard)
+    return scoreboard.shape[1] > 1 and may_take_over(match, scoreboard, 0)
 
 
 def _banks(worth: Worth, state: int) -> Iterator[tuple[int, int | None]]:
     """The stretches of turn points in which banking beats rolling. The last may have no end."""
+
+    def edge(t: int) -> float:
+        surer = worth.certainty(t, state, "bank") - worth.certainty(t, state, "roll")
+        return surer or worth.value(t, state, "bank") - worth.value(t, state, "roll")
+
     edges = [
-        (t, worth.value(t, state, "bank") - worth.value(t, state, "roll"))
+        (t, edge(t))
         for t in worth.stakes(state)
         if len(worth.model.actions(worth.position, t, state, may_stop=True)) > 1
     ]
-    clear = [(t, edge > 0) for t, edge in edges if abs(edge) > TIE]
+    clear = [(t, gain > 0) for t, gain in edges if abs(gain) > TIE]
     for banks, run in groupby(clear, key=lambda entry: entry[1]):
         (first, _), *_, (last, _) = 2 * list(run)
         if banks:

@@ -1,4 +1,4 @@
-"""From a question as it was typed to a place in the turn graph, and a race's scoreboard."""
+"""From a question as it was typed to a place in the turn graph, and a position of the match."""
 
 import numpy as np
 
@@ -120,6 +120,27 @@ def _settled_points(engine: Engine, state: int, points: int) -> int:
         holds = f"{'' if fixed else 'at least '}{fewest * table.race.unit:,}"
         raise HotdiceError(f"--turn: here a turn holds {holds}.")
     return points
+
+
+def seating_of(
+    table: FiniteTable, question: Question, state: int, held: int
+) -> tuple[int, tuple[int, ...]]:
+    """The players in a pot's round, and the scores of those who have played."""
+    if question.seat or question.round or question.play_off:
+        raise HotdiceError(
+            "--seat, --round and --play-off are for races. In a game for a pot, give the earlier "
+            "scores of this round in --scores, and those who play in it in --players."
+        )
+    if state == 0 and held:
+        raise HotdiceError("--turn: all the dice were rolled, so none is kept yet. Leave it out.")
+    scores = question.scores or ()
+    players = question.players or len(scores) + 1
+    # For points, the default of 0 stands for any dice kept: it only shifts the values.
+    if (held or players > 1 or not table.additive) and table.node(state, held) is None:
+        raise HotdiceError(
+            f"--turn: the dice already kept cannot be worth {held}. Give their total value."
+        )
+    return players, scores
 
 
 def scoreboard_of(race: Race, question: Question) -> Ints:

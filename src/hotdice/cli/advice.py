@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
+from math import ceil
 from typing import Annotated
 
 from typer import Argument, Option
@@ -24,6 +25,18 @@ ENDINGS = {
     "bust": "This roll is a bust.",
     "wipe": "This roll is a bust, and it wipes out your score.",
     "win": "This roll wins the game.",
+}
+MEASURES = {
+    "exact": "chance to win",
+    "approximate": "chance to win",
+    "estimate": "estimated chance",
+    "points": "mean turn",
+}
+CAVEATS = {
+    "approximate": "These chances are approximate: the solution is less accurate in this position.",
+    "estimate": "These chances are estimates: this position is too large to solve exactly.",
+    "points": "This advice is for points only: no chance to win is known for this position.\n"
+    "It follows the scores only to take a certain win, or to avoid a certain loss.",
 }
 
 
@@ -82,7 +95,8 @@ def advise(
         state=state,
         study=study,
     )
-    aim = "chance to win" if scores is not None or (players or 1) > 1 else "mean turn"
+    to_win = scores is not None or (players or 1) > 1
+    aim = MEASURES[found.basis] if to_win else "mean turn"
     if isinstance(found, Outlook):
         if json:
             return print_json(found)
@@ -90,16 +104,23 @@ def advise(
     else:
         if json:
             options = [asdict(play) for play in found]
-            return print_json({"options": options, "loss": found.loss, "ending": found.ending})
+            label = {"loss": found.loss, "basis": found.basis}
+            return print_json({"options": options, "ending": found.ending} | label)
         if found.ending:
             return print(ENDINGS[found.ending])
         _print_plays(found, aim, face_names(game, study))
     if found.loss is not None:
-        print(
-            "This play is near-best, and its chances are estimates. In the groups of three to\n"
-            f"five that could be solved, it gave up at most {100 * found.loss:.2f} "
-            "percentage points."
-        )
+        print(CAVEATS[found.basis])
+        _print_bound(found.loss, isinstance(found, Outlook))
+
+
+def _print_bound(loss: float, is_outlook: bool) -> None:
+    """Nothing is said where the only proved bound is the whole of the win."""
+    most = f"at most {ceil(1e6 * loss) / 1e4:g} percentage points"
+    if is_outlook and 0 < loss < 1:
+        print(f"The chance to win is out by {most}.")
+    elif not is_outlook and loss < 1:
+        print(f"The first play gives up {most}." if loss else "No play is better than the first.")
 
 
 def _numbers(name: str, typed: str | None) -> list[int]:
@@ -116,11 +137,21 @@ def _print_plays(plays: Sequence[Play], aim: str, names: FaceNames) -> None:
             play.action,
             play.points,
             f"{play.value:.6f}",
-            f"{abs(play.value - plays[0].value):.6f}",
+            _cost(play, plays[0], aim),
         )
         for play in plays
     ]
     print_table(["keep", *["state"] * labelled, "then", "points", aim, "cost"], rows, 2 + labelled)
+
+
+def _cost(play: Play, best: Play, aim: str) -> str:
+    """Points cannot measure what a certain result costs, and six decimals may round it away."""
+    cost = f"{abs(play.value - best.value):.6f}"
+    if aim != "mean turn" and (float(cost) or play.certain == best.certain):
+        return cost
+    if play.certain:
+        return f"certain {play.certain}"
+    return "risks the win" if best.certain else cost
 
 
 def _print_outlook(outlook: Outlook, aim: str, names: FaceNames) -> None:

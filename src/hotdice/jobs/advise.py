@@ -1,12 +1,12 @@
 """The positions that an experiment lists."""
 
-from dataclasses import asdict
-
 from hotdice.advisor.advice import advise
 from hotdice.errors import HotdiceError
 from hotdice.jobs.task import Task
 from hotdice.model.results import Question
 from hotdice.store.rows import Findings
+
+PLAY_COLUMNS = ("name", "action", "points", "value")
 
 
 def run(task: Task) -> Findings:
@@ -18,6 +18,8 @@ def run(task: Task) -> Findings:
             read = {"roll": roll, "hot": hot, "scores": scores or None, "busts": (given["busts"],)}
             read["kept"] = given["kept"] and names.parse(given["kept"])
             plays = advise(task.engine, Question(**given | read))
+            if plays.basis == "points":  # The table holds shares of the win for such positions.
+                raise HotdiceError(task.engine.unsolvable_reason(given["players"] or len(scores)))
         except HotdiceError as error:
             raise HotdiceError(
                 f"experiment {task.job.experiment}: position {place}: {error}"
@@ -28,7 +30,9 @@ def run(task: Task) -> Findings:
             "scores": ",".join(map(str, scores)),
         }
         rows += [
-            asdict(play) | asked | {"place": place, "rank": rank, "keep": names.spell(play.keep)}
+            {column: getattr(play, column) for column in PLAY_COLUMNS}
+            | asked
+            | {"place": place, "rank": rank, "keep": names.spell(play.keep)}
             for rank, play in enumerate(plays, 1)
         ]
     return {"advice": rows}

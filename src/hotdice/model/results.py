@@ -10,6 +10,9 @@ from typing import Literal
 from hotdice.model.faces import Shown
 
 Action = Literal["roll", "bank"]
+# What the values of advice are: exact; a solution with a known error; estimated chances to win; or
+# mean points, where a chance to win was asked for and none is known.
+Basis = Literal["exact", "approximate", "estimate", "points"]
 BLOCK = 1 << 16  # simulated games that share a random stream
 
 
@@ -72,11 +75,12 @@ class Play:
     points: int  # what the kept dice score
     name: str = ""  # in a game written in Python: the move's, if it has one
     state: str = ""  # the label of the state that it leads to, if that has one
+    certain: Literal["win", "loss"] | None = None  # the result, if no roll can change it
 
 
 class Advice(list[Play]):
-    """Plays, best first. `loss` is None unless they are near-best, and then it is the most that
-    such play was measured to give up, as a share of the win.
+    """Plays, best first. `loss` is None if the advice is exact. Otherwise it is the most win
+    probability that the first play can give up against the best one, and 1 if no less is proved.
 
     With no plays, `ending` says what the roll does.
     """
@@ -86,9 +90,12 @@ class Advice(list[Play]):
         plays: Iterable[Play] = (),
         loss: float | None = None,
         ending: Literal["bust", "wipe", "win"] | None = None,
+        basis: Basis = "exact",
     ) -> None:
         super().__init__(plays)
-        self.loss, self.ending = loss, ending
+        self.loss = loss
+        self.ending = ending
+        self.basis = basis
 
 
 @dataclass(frozen=True)
@@ -108,9 +115,10 @@ class Outlook:
 
     value: float
     banking: list[Banking]
-    loss: float | None = None  # as in `Advice`
+    loss: float | None = None  # None if exact, else the width of the range that the chance lies in
     fresh: float | None = None  # with piggybacking: the worth of a fresh turn instead
     plays: list[Play] = field(default_factory=list)  # where a choice comes before the roll
+    basis: Basis = "exact"
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ class Follower:
         after = values.after_ending(*place, roll) if ending else options[0].value
         worth = values.worth(*place)
         self.luck += worth.sign * (after - values.before_roll(*place))
-        self.played.estimated = worth.loss is not None
+        self.played.estimated |= worth.basis != "exact"
         if faces:
             bust = bool(ending and ending.kind != WIN)
             self.played.throws.append(Throw(faces, values.risks[state], bust))

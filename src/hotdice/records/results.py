@@ -50,7 +50,7 @@ class PlayedTurn:
     mistakes: list[Decision] = field(default_factory=list)
     luck: float | None = None
     ordinary: bool = True  # not taken over, not bound by an opening, and not ended by a win
-    estimated: bool = False  # graded against near-best play
+    estimated: bool = False  # graded against values that are not exact
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,19 @@
 """What the plays of a recorded turn are worth. Positions that come again are solved once."""
 
-from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from hotdice.advisor.advice import ranked_moves
-from hotdice.advisor.worth import Worth, worth_in_pot, worth_in_race
+from hotdice.advisor.pots import worth_in_pot
+from hotdice.advisor.races import worth_in_race
+from hotdice.advisor.worth import Worth
 from hotdice.engine import Engine
+from hotdice.errors import InexactError
 from hotdice.model.pot import PotPosition
-from hotdice.model.race import BUSTS, OPENED, OUT, TURNS_LEFT, RacePosition, position_of
+from hotdice.model.race import OUT, TURNS_LEFT, RacePosition, position_of
 from hotdice.records.keeps import Option, options_of
 from hotdice.rules.format import DiceRules
-from hotdice.solver import points
 from hotdice.solver.finite import FiniteTable
 from hotdice.solver.transitions import Table
 
@@ -33,7 +34,6 @@ class Values:
         self.view = lru_cache(maxsize=1 << 15)(self._view)
         self._offset = self.table.rolls.offset.tolist() if isinstance(self.table, Table) else None
         self._worth = lru_cache(maxsize=64 + KEPT_STATES // len(self.turn.states))(self._solve)
-        self._to_open = cache(self._with_opening)
         self.options = lru_cache(maxsize=1 << 16)(self._options)
 
     def _view(self, position: Position) -> Position:
@@ -68,17 +68,8 @@ class Values:
             assert isinstance(view, PotPosition)
             return worth_in_pot(self.table, view.players, view.scores)
         assert isinstance(view, RacePosition)
-        table, board = self.table, np.array(view.scoreboard)
-        if board.shape[1] == 1:
-            table = table.alone
-            if not board[OPENED, 0]:
-                table, board[BUSTS] = self._to_open(table, int(board[BUSTS, 0])), 0
-        return worth_in_race(self.engine, table, board, part * ROWS, ROWS)
-
-    def _with_opening(self, table: Table, busts: int) -> Table:
-        """A lone turn that must bank the opening's points, with a bust worth what it was."""
-        after_bust = float(points.long_run(table).after_bust[busts])
-        race = table.race._replace(min_bank=table.race.opening, streak=1)
-        race = race._replace(streak_penalty=-after_bust)  # type: ignore[arg-type]
-        digest = f"{table.digest}-opening-{race.opening}-{busts}"
-        return replace(table, model=replace(table.model, match=race, digest=digest))
+        scoreboard = np.array(view.scoreboard)
+        worth = worth_in_race(self.engine, scoreboard, part * ROWS, ROWS)
+        if worth.basis == "points":  # A grade to win cannot add up points and chances.
+            raise InexactError(self.engine.unsolvable_reason(scoreboard.shape[1]))
+        return worth

@@ -8,7 +8,7 @@ from hotdice.records.results import FaceCount, Finding, Likeness, MeanTest, Stre
 SURPRISING = 0.05
 ESTIMATED = Finding(
     "estimate",
-    "Games of so many players are graded against near-best play, so costs and luck are estimates.",
+    "Some of these positions are not solved exactly, so costs and luck are estimates.",
 )
 _MEASURES = {
     "points": ("points", "best play for points"),

@@ -5,8 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from hotdice.advisor.advice import ranked_plays
-from hotdice.advisor.worth import worth_in
+from hotdice.advisor.advice import ranked_plays, worth_in
 from hotdice.engine import Engine
 from hotdice.evaluator.turn import lone_course
 from hotdice.model.arrays import Floats, Ints

@@ -8,9 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from hotdice.advisor.accuracy import floor_errors
+from hotdice.advisor.worth import EXACT_WITHIN
+from hotdice.model.arrays import Floats
 from hotdice.model.race import BUSTS, OUT, SCORE, TURNS_LEFT, UNLIMITED
 from hotdice.solver import piggyback, race
 from hotdice.solver.transitions import Table
+from hotdice.web.labels import label_of
 from hotdice.web.scripts import rounded
 
 MAX_NUMBERS = 4_000_000  # With more, the browser gives advice only for points.
@@ -22,6 +26,7 @@ def duel_tables(table: Table) -> tuple[dict[str, Any], dict[str, object]] | None
     if len(at) + (offers.offered.size // 2 if offers else 0) > MAX_NUMBERS:
         return None
     payoffs = best.shares[-1] if isinstance(best, piggyback.Solved) else best.payoffs
+    errors = np.zeros(len(at)) if offers else floor_errors(table, 2)
     boards = at.scoreboards(live := np.flatnonzero(at.keys >= 0))
     relative = (boards[:, TURNS_LEFT, 0] != UNLIMITED) & at.frame.by_deficit
     rival = boards[:, SCORE, 0] * ~relative
@@ -35,6 +40,8 @@ def duel_tables(table: Table) -> tuple[dict[str, Any], dict[str, object]] | None
         scores = np.arange(own[members[0]], own[members[-1]] + 1)
         positions = live[members[np.searchsorted(own[members], scores)]]  # A gap cannot arise.
         row = {"first": int(scores[0]), "worth": rounded(payoffs[positions].tolist())}
+        if doubts := _doubts(errors[positions]):
+            row["doubt"] = doubts
         if offers:
             row["low"] = offers.low[positions].clip(max=1 << 30).tolist()
             row["offers"] = [
@@ -43,4 +50,12 @@ def duel_tables(table: Table) -> tuple[dict[str, Any], dict[str, object]] | None
             ]
         rows[",".join(map(str, keys[members[0]].tolist()))] = row
     bounds = {name: getattr(at.frame, name) for name in ("lowest", "lead", "highest")}
-    return bounds | {"byDeficit": at.frame.by_deficit}, rows
+    return bounds | {"byDeficit": at.frame.by_deficit, "accuracy": label_of(best.summary)}, rows
+
+
+def _doubts(errors: Floats) -> list[float]:
+    """The floor's errors, rounded up to two digits, as far as the last one that matters."""
+    return [
+        float(f"{1.05 * error:.2g}") if error > EXACT_WITHIN else 0
+        for error in errors[: np.flatnonzero(errors > EXACT_WITHIN).max(initial=-1) + 1]
+    ]

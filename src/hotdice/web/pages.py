@@ -8,7 +8,8 @@ from hotdice.web import lab
 from hotdice.web.scripts import as_json, scripts_in
 
 _SHARED = (
-    *scripts_in("play", "data dom turn link race sweep stakes press keep"),
+    *scripts_in("play", "data dom turn link race sweep stakes last-turns certainty press"),
+    *scripts_in("play", "pot-stakes keep"),
     *scripts_in("play", "storage page words controls match log review record"),
 )
 _OWN = {

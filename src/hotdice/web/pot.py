@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from hotdice.advisor.pots import chances_for_points
 from hotdice.solver import pot as solver
 from hotdice.solver.boards import boards
 from hotdice.solver.finite import FiniteTable
 from hotdice.solver.finite_points import best_keeps
-from hotdice.web.scripts import rounded, write_script, write_shards
-
-MAX_PLAYERS = 5
+from hotdice.web.labels import label_of
+from hotdice.web.scripts import MAX_PLAYERS, rounded, write_script, write_shards
 
 
 def export(table: FiniteTable, solved: Sequence[int], folder: Path) -> dict[str, Any]:
@@ -23,12 +23,11 @@ def export(table: FiniteTable, solved: Sequence[int], folder: Path) -> dict[str,
     for count in players:
         name = f"payoffs-{count}"
         shards[name] = write_shards(folder, name, _payoffs(table, count))
-    if players or not table.additive:
-        write_script(
-            folder, "win", {"menu": [_rolls(table, state) for state in range(len(states))]}
-        )
+    menu = [_rolls(table, state) for state in range(len(states))]
+    write_script(folder, "win", {"menu": menu, "rivals": rounded(chances_for_points(table))})
     return {
         "players": players,
+        "accuracy": {count: label_of(solver.solved(table, count).summary) for count in players},
         "shards": shards,
         "sign": nodes.sign,
         "ties": table.model.match.ties,

@@ -1,21 +1,22 @@
 """A race's tables: its rules, and its turn as the sweep reads it."""
 
 from collections.abc import Sequence
+from math import inf
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hotdice.advisor.losses import measured_loss
+from hotdice.advisor.certainty import gains_of
+from hotdice.advisor.play_offs import last_seats_share
 from hotdice.advisor.questions import MAX_UNITS
-from hotdice.advisor.worth import MAX_PLAYERS
 from hotdice.model.race import NO_FLOOR
 from hotdice.solver import groups, points
 from hotdice.solver.grouping import Groups, layout_of
 from hotdice.solver.sweep import MUST_ROLL, plan_turn, rare_points, reach_from_start
 from hotdice.solver.transitions import Table
 from hotdice.web.duels import duel_tables
-from hotdice.web.scripts import rounded, write_script, write_shards
+from hotdice.web.scripts import MAX_PLAYERS, rounded, write_script, write_shards
 
 WINDOW = 128  # rows that share one sweep
 TOLERANCE = 1e-10  # of a value in points, relative to the most at stake
@@ -25,22 +26,24 @@ def export(table: Table, solved: Sequence[int], folder: Path) -> dict[str, Any]:
     """Write the large tables, and return the small ones."""
     race, alone, players, shards = table.race, table.alone, [], {}
     window = WINDOW if table.rolls.regular else min(WINDOW, rare_points(alone, 0, enough=WINDOW))
-    write_script(folder, "points", _turn(alone) | {"margin": _margin(alone, window)})
+    whole = _turn(table) if table.lone else {}  # what differs in a whole game
+    whole["reach"] = [float(f"{chance:.2g}") for chance in reach_from_start(table, True)]
+    write_script(
+        folder, "points", _turn(alone) | {"margin": _margin(alone, window), "whole": whole}
+    )
     if 2 in solved and (duels := duel_tables(table)):
         shared, rows = duels
-        shared["turn"] = _turn(table) if table.lone else {}
-        shared["reach"] = [float(f"{chance:.2g}") for chance in reach_from_start(table, True)]
-        if table.rolls.regular:
-            shared["turn"]["merged"] = _groups(layout_of(table).merged)
+        shared["turn"] = {"merged": _groups(layout_of(table).merged)} if table.rolls.regular else {}
         players = [2] if groups.unsuitable_reason(table) else list(range(2, MAX_PLAYERS + 1))
         if len(players) > 1:
-            catch = groups.NearBest(table).duels.catch.tolist()
-            shared |= {"catch": [rounded(each) for each in catch], "levels": groups.LEVELS}
+            shared["levels"] = groups.LEVELS
         write_script(folder, "win", shared)
         shards["payoffs"] = write_shards(folder, "payoffs", rows)
+    gains = gains_of(table)
     return {
         "players": players,
-        "losses": dict.fromkeys(players[1:], measured_loss()),
+        "playOffs": {tied: last_seats_share(table, tied) for tied in range(2, MAX_PLAYERS + 1)},
+        "gains": {"sure": gains.sure, "most": None if gains.most == inf else gains.most},
         "shards": shards,
         "race": race._asdict() | {"floor": None if race.floor == NO_FLOOR else race.floor},
         "unit": race.unit,

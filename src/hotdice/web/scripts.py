@@ -6,6 +6,7 @@ from pathlib import Path
 
 SHARD_BYTES = 100_000
 DIGITS = 12
+MAX_PLAYERS = 5  # that the pages seat
 
 
 def as_json(data: object) -> str:

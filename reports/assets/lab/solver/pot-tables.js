@@ -42,7 +42,8 @@ Hotdice.lab.potTables = ({ states }, rules) => {
     .sort((a, b) => sign * (b - a));
   if (!scores.length) throw new Problem("Every hand wins at once. Make the win rarer.");
   const [busts, wins] = [where((each) => each.busts), where((each) => each.wins)];
-  const summary = { sign, ties: rules.ties, scores, totals, busts, wins };
+  const accuracy = { 2: { basis: "exact", error: 0 } };
+  const summary = { sign, ties: rules.ties, scores, totals, busts, wins, accuracy };
 
   const game = { ...summary, states: states.map(({ dice }) => [dice, [], "", 0, dice > 0]) };
   const forPoints = family.sweep(game, menu, null);
@@ -54,7 +55,8 @@ Hotdice.lab.potTables = ({ states }, rules) => {
   }
   summary.means = !rules.qualifiers.length && range(rules.dice + 1).map(meanOf);
 
-  function findings() {
+  /** Each way for a turn to end under best play for points, with its chance `here`. */
+  function endsForPoints() {
     const chances = new Map([[forPoints(0, 0), 1]]); // by node
     const ends = [];
     for (const [state, rolls] of menu.entries()) {
@@ -67,6 +69,16 @@ Hotdice.lab.potTables = ({ states }, rules) => {
         }
       }
     }
+    return ends;
+  }
+
+  const ends = endsForPoints();
+  const rivals = scores.map(() => 0); // by rank: the chance that play for points scores it
+  for (const { busts, wins, points, here } of ends) {
+    if (!wins) rivals[scores.indexOf(busts ? 0 : points)] += here;
+  }
+
+  function findings() {
     return {
       mean: sign * forPoints(0, 0).mean,
       bust: rules.qualifiers.length ? sum(ends.map(({ busts, here }) => busts * here)) : null,
@@ -96,5 +108,5 @@ Hotdice.lab.potTables = ({ states }, rules) => {
     return { found: { share: family.sweep(game, menu, first)(0, 0).value }, payoffs };
   }
 
-  return { summary, files: { win: { menu } }, findings, stepsToWin, toWin };
+  return { summary, files: { win: { menu, rivals } }, findings, stepsToWin, toWin };
 };

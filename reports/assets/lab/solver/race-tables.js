@@ -51,14 +51,15 @@ Hotdice.lab.raceTables = (graph) => {
   }
 
   /** As `stakes.js` reads them. An offer's worth takes the place of its gain. */
-  function payoffs({ positions, worth, gains, firstOffer }) {
+  function payoffs({ positions, worth, doubt, gains, firstOffer }) {
     const row = ({ first, last, base }) => {
       const offers = range(race.piggyback ? last + 1 - first : 0, base).map((at) => {
         const offered = gains.subarray(firstOffer[at], firstOffer[at + 1]);
         offered.forEach((gain, cell) => (offered[cell] = worth[at] - gain));
         return offered;
       });
-      return { first, worth: worth.subarray(base, base + last + 1 - first), offers };
+      const inRow = (values) => values.subarray(base, base + last + 1 - first);
+      return { first, worth: inRow(worth), doubt: inRow(doubt), offers };
     };
     return new Map([...positions.rows].map(([key, each]) => [key, row(each)]));
   }
@@ -81,9 +82,10 @@ Hotdice.lab.raceTables = (graph) => {
     const floor = positions.sinking.size ? frame.lowest * unit : null;
     return {
       found: { share, headStart: fairest(others), floor, doubt },
-      win: { ...frame, turn: whole, reach: whole.reach },
+      win: { ...frame, turn: whole, accuracy: { basis: "exact", error: 0 } },
       payoffs: payoffs(solved),
-      buffers: [solved.gains.buffer, solved.worth.buffer], // to hand to the page, and not copy
+      // These are handed to the page, and not copied.
+      buffers: [solved.gains.buffer, solved.worth.buffer, solved.doubt.buffer],
     };
   }
 
@@ -101,7 +103,7 @@ Hotdice.lab.raceTables = (graph) => {
       fixed: alone.final,
       meanTurn: Math.max(1, Math.round(longRun.mean)),
     },
-    files: { points: { ...alone, margin: longRun.margin } },
+    files: { points: { ...alone, margin: longRun.margin, whole } },
     findings,
     stepsToWin: () => lab.frame.first(race, whole, longRun).steps,
     toWin: (progress) => solveIn(lab.frame.first(race, whole, longRun), progress),
