@@ -15,6 +15,13 @@ from hotdice.web.race import WINDOW
 
 # Chances are exported to 12 digits, and a turn is followed until 1e-10 of the stake is left.
 TOLERANCE = 1e-9
+HEADLINES = {
+    "exact": "Best:",
+    "approximate": "Near-best:",
+    "estimate": "Near-best:",
+    "points": "Best for points:",
+}
+CERTAIN = {"win": "1", None: "0", "loss": "-1"}
 FOLLOW_LINKS = """async (links) => {
   const root = document.getElementById("advisor");
   const answers = [];
@@ -58,10 +65,12 @@ def press_position(rng, engine, players):
     if race.rounds:
         position["round"] = rng.randint(min(2, race.rounds), race.rounds)
     elif race.ties == PLAY_ON and rng.random() < 0.2:
-        position.setdefault("seat", 2)
+        position["seat"] = min(2, position.get("seat", 2))
         scores, position["play_off"] = [race.target + 1, race.target + position["seat"]], True
-    elif (race.ending == LAST_TURN or position.get("seat") == 2) and rng.random() < 0.3:
-        scores[rng.randrange(1, players)] = race.target + rng.randrange(30)
+        position["busts"] = position["busts"][:2]
+    elif (race.ending == LAST_TURN or position.get("seat", 1) > 1) and rng.random() < 0.3:
+        has_moved = players - position["seat"] + 1 if "seat" in position else 1
+        scores[rng.randrange(has_moved, players)] = race.target + rng.randrange(30)
     position["opened"] = [rng.randrange(2) * table.has_penalties for _ in scores]
     return position | {"scores": [score * race.unit for score in scores]}
 
@@ -119,8 +128,11 @@ def assert_advice_equal(page, name, source, drawn):
             for row in answer["rows"]
         }
         close = partial(pytest.approx, rel=TOLERANCE, abs=TOLERANCE)
-        headline = "Best" if plays.loss is None else "Near-best"
+        headline = HEADLINES["exact" if plays and plays[0].certain == "win" else plays.basis]
         headline = {None: headline, "win": "This roll wins"}.get(plays.ending, "Bust")
         assert answer["verdict"].startswith(headline), link
         assert shown == close(expected), link
+        assert [row["certain"] for row in answer["rows"]] == [CERTAIN[p.certain] for p in plays], (
+            link
+        )
         assert list(shown.values()) == close(list(expected.values())), link

@@ -276,7 +276,6 @@ BAD_LINKS = {
     "roll=1&hot=3": "cannot be hot",
     "roll=1&busts=1": "cannot be 1",
     "game=zilch&roll=1&turn=75": "multiple of 50",
-    "game=zilch&roll=1&scores=0,0": "only for points",
     "game=ten-thousand&roll=1,2,3,4,5&hot=1,2,3,4,5,6": "cannot arise",
     "game=rounds&roll=1&scores=0,0&round=4": "“round” cannot be 4",
     "game=level&roll=1&scores=3,12&seat=1": "has reached the target",

@@ -150,7 +150,7 @@ def test_five_long_scores_fit_their_columns(phone):
 def test_a_game_that_is_not_solved_is_scored_by_its_rules_and_advised_for_points(phone):
     page = phone(f"advisor.html#mode=score&game=owing&{NAMES}&log=35-12")
     assert scores(page) == [-1, 0]
-    assert "a penalty of 1" in seen(page) and "best average score" in seen(page)
+    assert "a penalty of 1" in seen(page) and "for points only" in seen(page)
     take(page, [1, 2], "roll")  # Three points are too few to open.
     tap_in(page, 3, 4)
     take(page, [3, 4], "bank")

@@ -87,10 +87,11 @@ def test_head_starts_even_out_the_seats():
 
 def test_advice_for_a_full_table_is_labelled():
     exact, near = (hotdice.advise("pig", "4", turn=10, scores=[5, 20, 9, 0, 1][:n]) for n in (2, 5))
-    assert exact.loss is None and 0 < near.loss < 0.005
+    assert (exact.basis, exact.loss) == ("exact", None)
+    assert (near.basis, near.loss) == ("estimate", 1)
     assert near[0].value < exact[0].value
-    with pytest.raises(hotdice.HotdiceError, match="6 players make"):
-        hotdice.advise("pig", "4", players=6)
+    assert hotdice.advise("pig", "4", players=8).basis == "estimate"
+    assert hotdice.advise("pig", "4", players=9).basis == "points"
 
 
 def test_the_outlook_is_the_solvers_share_and_banks_where_the_advice_does():

@@ -39,8 +39,10 @@ def advise(engine: Engine, question: Question) -> Advice:
     turn = worth.model.turn
     if (roll := turn.find_roll(state, question.roll)) is None:
         raise HotdiceError(f"{turn.names.spell(question.roll)} cannot be rolled at this point.")
-    loss = _loss(worth, roll, points)
-    if ending := turn.ending(state, roll):
+    ending = turn.ending(state, roll)
+    ranked = [] if ending else ranked_moves(worth, roll, points)
+    loss = None if worth.basis == "exact" else _loss(worth, ranked, points)
+    if ending:
         alone = not question.scores and (question.players or 1) == 1
         return Advice((), loss, ENDINGS[BUST if alone else ending.kind], worth.basis)
     return Advice(ranked_plays(worth, roll, points), loss, basis=worth.basis)
@@ -60,16 +62,13 @@ def worth_in(
     return worth_in_race(engine, scoreboard, held - int(table.rolls.offset[state]), more)
 
 
-def _loss(worth: Worth, roll: int, points: int) -> float | None:
-    """A bound on the win probability that the roll's first play gives up against any other."""
-    if worth.basis == "exact":
-        return None
-    ranges = [
-        worth.chance_range(points + move.points, move.state, action)
-        for move, action, _ in ranked_moves(worth, roll, points)
-    ]
-    if len(ranges) < 2:
+def _loss(worth: Worth, ranked: list[RankedMove], points: int) -> float:
+    """A bound on the win probability that the first play gives up against any other."""
+    if len(ranked) < 2:
         return 0.0
+    ranges = [
+        worth.chance_range(points + move.points, move.state, action) for move, action, _ in ranked
+    ]
     (least, _), *others = ranges
     return max(0.0, max(most for _, most in others) - least)
 
