@@ -41,6 +41,8 @@ def hotdice(capsys, monkeypatch):
         ("advise threes 33222 --scores 5 --players 3", "options", "chance to win"),
         ("advise ten-thousand 3,4 --hot 3 --turn 1,000", "options", "mean turn"),
         ("advise greed 3,6", "options", "bust"),
+        ("advise greed 3555 --players 9", "basis", "for points only"),
+        ("advise threes 33222 --players 9", "basis", "estimated chance"),
         ("tune pig bank-at:points=5..9", "strategy value", "On an edge: points"),
         ("compare pig bank-at bank-at:points=9", "share", "A is bank-at:points=20"),
         ("balance greed-two-dice -n 1000", "games", "fairest head start"),
@@ -70,6 +72,7 @@ def test_the_shapes_of_the_answers(hotdice):
         "action": "bank",
         "value": 15,
         "points": 15,
+        "certain": None,
     } | dict.fromkeys(("name", "state"), "")
 
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+import hotdice
 from hotdice.paths import HOME
 from tests.advisor.positions import refuse_to_solve
 from tests.advisor.test_last_turns import ONE_THROW
@@ -74,6 +75,23 @@ def test_the_final_mover_rolls_on_when_behind_and_banks_a_win(phone, usability_f
     expect(in_chances.locator("tbody tr").first).to_contain_text("1 of 1")
     expect(in_points.locator("tbody tr").first).to_contain_text("of 2")
     assert usability_faults(page) == []
+
+
+def test_the_review_marks_down_a_certain_win_that_was_passed_up(phone):
+    # Player 1 could bank 15 and win, rolls on and busts. Player 2 then banks a win.
+    page = phone("mode=score&game=dash&log=34-34-15-1r-6-66-15-1b")
+    expect(page.locator(".play-hand")).to_contain_text("Player 2 wins.")
+    expect(page.locator(".play-grade")).to_have_text(["Blunder, risks the win"])
+
+
+def test_near_the_solvers_floor_the_page_gives_the_error(open_page, build_play_site, tmp_path):
+    (game := tmp_path / "owing.yaml").write_text("{extends: pig, target: 8, bust_penalty: {1: 1}}")
+    page = settled(open_page(build_play_site({game: [2]}) / "advisor.html"))
+    floor = hotdice.solve(game, 2).floor
+    drawn = [{"roll": [2], "turn": 0, "scores": [n, n]} for n in range(0, floor - 1, -4)]
+    assert {hotdice.advise(game, **each).basis for each in drawn} == {"exact", "approximate"}
+    assert_advice_equal(page, "owing", game, drawn)
+    expect(page.locator(".play-verdict")).to_contain_text("The chances here may be out by")
 
 
 def test_advice_for_points_says_so_and_takes_a_certain_win(phone):

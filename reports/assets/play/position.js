@@ -115,6 +115,9 @@ Hotdice.position = (page) => {
     basis === "estimate"
       ? "The chances are estimates, since this site has no exact solution for this position. "
       : `Every figure assumes best play afterwards${toWin ? " by everybody" : ""}. `,
+    basis === "points" &&
+    "This site has no chances to win for this position, so the scores count only where a play " +
+      "wins or loses for certain. ",
     toWin && "Costs are in percentage points. ",
     game.family.bustCounts(game) > 1 && "A bust is also charged for bringing the penalty nearer.",
   ];
@@ -155,7 +158,7 @@ Hotdice.position = (page) => {
       el("td", {}, dom.choice(game, play), " ", points),
       el("td", {}, button("", `play-${rank}`, () => take(play), named, text)),
       el("td", {}, scale.worth(play.value)),
-      el("td", {}, cost.isBest ? scale.best : cost.words),
+      el("td", {}, cost.isBest ? scale.best : cost.figure ?? cost.phrase),
     );
   }
 

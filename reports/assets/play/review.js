@@ -121,7 +121,7 @@ Hotdice.review = (() => {
     const cost = costOf(game, roll);
     const grade = el("strong", {}, gradeOf(game, roll));
     return [
-      el("p.play-grade", {}, grade, !cost.isBest && `, cost ${cost.words}`),
+      el("p.play-grade", {}, grade, !cost.isBest && `, ${cost.phrase}`),
       el("p", {}, "Played: ", dom.phrase(game, roll.play)),
     ];
   }
@@ -152,7 +152,7 @@ Hotdice.review = (() => {
           "p",
           {},
           dom.dice(match.game, roll.position.roll),
-          ` cost ${costOf(match.game, roll).words}`,
+          ` ${costOf(match.game, roll).phrase}`,
         ),
         dom.button("", `retry-${at}`, () => retry(all.indexOf(roll) + 1), {}, "Try it again"),
       );
@@ -217,12 +217,13 @@ Hotdice.review = (() => {
     const inPoints = rolls.filter(({ toWin }) => !toWin);
     const inChances = rolls.filter(({ toWin }) => toWin);
     const isEstimate = inChances.some(({ basis }) => basis !== "exact");
+    const points = "Turns that were advised for points, in points:";
     const chances = `${inPoints.length ? "Last turns, in" : "In"} percentage points of the ` +
       `chance to win${isEstimate ? ", as estimates" : ""}:`;
     const worst = names.map((name, player) => [name, worstOf(game, decisions(match, player))]);
     return [
       el("h2", {}, "Skill or luck?"),
-      inPoints.length > 0 && skillAndLuck(game, names, inPoints, "Turns for points, in points:"),
+      inPoints.length > 0 && skillAndLuck(game, names, inPoints, points),
       inChances.length > 0 && skillAndLuck(game, names, inChances, chances),
       el(
         "p.play-muted",

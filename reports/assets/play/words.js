@@ -27,26 +27,26 @@ Hotdice.words = (() => {
   }
 
   /**
-   * What a play gives up against the best one: an `amount` of the advice's values, and in `words`.
-   * Points cannot measure what a certain result costs, and a tiny chance may be rounded away.
+   * What a play gives up against the best one: an `amount` of the advice's values, that amount as
+   * a `figure`, and a `phrase`. Points cannot measure what a certain result costs, and a tiny
+   * chance may be rounded away, so then there are words and no figure.
    */
   function cost(game, advice, play) {
     const [best] = advice.plays;
     const isDecided = best.certain !== graph.OPEN || play.certain !== graph.OPEN;
     const amount = isDecided && !advice.toWin ? 0 : Math.abs(best.value - play.value);
     if (amount >= dom.NEGLIGIBLE) {
-      return { amount, isBest: false, words: scale(game, advice).cost(amount) };
+      const figure = scale(game, advice).cost(amount);
+      return { amount, isBest: false, figure, phrase: `cost ${figure}` };
     }
     if (play.certain === best.certain) return { amount, isBest: true };
-    return { amount, isBest: false, words: play.certain === graph.LOST ? "the game" : "a sure win" };
+    const phrase = play.certain === graph.LOST ? "loses for certain" : "risks the win";
+    return { amount, isBest: false, phrase };
   }
 
   /** What the reader must know of advice that is not exact. */
   function caveat({ basis, error }) {
-    if (basis === "points") {
-      return "This advice is for points only. It heeds the scores just to take a certain win or " +
-        "avoid a certain loss.";
-    }
+    if (basis === "points") return "This advice is for points only.";
     if (basis !== "approximate") return "";
     return `The chances here may be out by ${dom.cost(Math.min(100, 100 * error), 2)} ` +
       "percentage points.";
