@@ -15,10 +15,12 @@ Hotdice.certainty = (() => {
     const mayBustAtOnce = turn.ends[0].some((weight, at) => weight && turn.kinds[at][0] !== WIN);
     if (mayBustAtOnce && !bounded) return { sure: 0, most: Infinity };
     const horizon = bounded ? turn.reach.length + Math.max(...turn.offset) : LOOK_AHEAD;
-    const gains = await stakes.chancesToGain(game, turn, horizon);
-    const chances = range(horizon, 1).map((gain) => gains(gain, 0));
-    const sure = chances.filter((chance) => chance === 1).length;
-    const most = bounded ? chances.filter((chance) => chance > 0).length : Infinity;
+    async function count(less, holds) {
+      const chances = await stakes.chancesToGain(game, turn, horizon, less);
+      return range(horizon, 1).filter((gain) => holds(chances(gain, 0))).length;
+    }
+    const sure = await count(1, (miss) => miss === 0);
+    const most = bounded ? await count(0, (chance) => chance > 0) : Infinity;
     return { sure: sure >= race.opening ? sure : 0, most };
   }
 

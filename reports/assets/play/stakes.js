@@ -38,16 +38,19 @@ Hotdice.stakes = (() => {
     };
   }
 
-  /** By gain and state: the best chance to roll on and bank so much more, or win at once. */
-  const chancesToGain = (game, turn, most) =>
-    rememberedGains([game.id, most], async () => {
+  /**
+   * By gain and state: the best chance to roll on and bank so much more, or win at once. `less` is
+   * taken off every payoff. With 1, a sure gain comes out as 0, with no rounding.
+   */
+  const chancesToGain = (game, turn, most, less = 0) =>
+    rememberedGains([game.id, most, less], async () => {
       const goal = most + Math.max(...turn.offset);
       const { rolled } = await solve({
         turn,
         least: 1,
         cap: goal - Math.min(...turn.offset) + 1,
-        bank: (points) => Number(points >= goal),
-        bust: turn.kinds.map(([kind]) => Number(kind === WIN)),
+        bank: (points) => Number(points >= goal) - less,
+        bust: turn.kinds.map(([kind]) => Number(kind === WIN) - less),
       }, 0);
       return (gain, state) => rolled(goal - gain, state);
     });

@@ -49,9 +49,8 @@ def gains_of(table: Table) -> Gains:
     reach = reach_from_start(table, True)
     bounded = reach[-1] == 0 and not table.race.piggyback and WIN not in table.effects
     horizon = len(reach) + table.headroom if bounded else LOOK_AHEAD
-    chances = chances_to_gain(table, horizon)[1:, 0]
-    sure = int(np.count_nonzero(chances == 1))
-    most = int(np.count_nonzero(chances)) if bounded else inf
+    sure = int(np.count_nonzero(chances_to_gain(table, horizon, less=1.0)[1:, 0] == 0))
+    most = int(np.count_nonzero(chances_to_gain(table, horizon)[1:, 0])) if bounded else inf
     return Gains(sure if sure >= table.race.opening else 0, most)
 
 

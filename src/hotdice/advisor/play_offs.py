@@ -16,7 +16,7 @@ from hotdice.model.turn import WIPE
 from hotdice.solver import race
 from hotdice.solver.transitions import Table
 
-MOST_STEPS = 2e9  # in one pass of a play-off's solve, so that advice comes within seconds
+MOST_STEPS = 1e10  # in one pass of a play-off's solve, so that advice comes within seconds
 
 
 def share_in_play_off(table: Table, scoreboard: Ints) -> float | None:

@@ -52,15 +52,20 @@ def for_each(function: Callable[[int], float], points: Ints) -> Floats:
     return values[points - lowest]
 
 
-def chances_to_gain(table: Table, most: int) -> Floats:
-    """[gain, state]: the best chance to roll on and bank at least so much more, or win at once."""
+def chances_to_gain(table: Table, most: int, less: float = 0.0) -> Floats:
+    """[gain, state]: the best chance to roll on and bank at least so much more, or win at once.
+
+    `less` is taken off every payoff. With 1, a sure gain comes out as 0, with no rounding.
+    """
     goal = most + table.headroom
     offset = table.rolls.offset
     rows = range(goal - int(offset.min()) + 1)
-    wins = (table.effects == WIN).astype(float)
-    rolled = solve_turn(
-        table, rows, 1, lambda points: np.where(points >= goal, 1.0, 0.0), wins
-    ).rolled
+
+    def bank(points: Ints) -> Floats:
+        return np.where(points >= goal, 1.0 - less, -less)
+
+    wins = np.where(table.effects == WIN, 1.0 - less, -less)
+    rolled = solve_turn(table, rows, 1, bank, wins).rolled
     gains = np.arange(most + 1)[:, None]
     chances: Floats = rolled[goal - gains - offset, np.arange(len(offset))]
     return chances
