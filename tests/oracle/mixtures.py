@@ -1,4 +1,9 @@
-"""Seeded games that mix the house rules, small enough for the oracle to play to the end."""
+"""Seeded games that mix the house rules.
+
+`race_mixture` and `pot_mixture` are small enough for the oracle to play to the end. `long_mixture`
+and `python_mixture` last for several turns, with frequent ties and falls, for the engines to be
+set against each other.
+"""
 
 from random import Random
 
@@ -12,15 +17,40 @@ COMBOS = [
     {"any": {"dice": 2, "points": 1}},
 ]
 ENDINGS = ["first-to-target", "last-turn", "equal-turns", "rounds"]
+RACE_TIES = ["share", "earlier", "play-on"]
+POT_TIES = ["replay", "play-on", "share"]
+PYTHON_GAME = '''from hotdice import Die, Move, game
+
+DICE = {dice}
+MOVES = {moves}
+SCORES = {scores}
+
+
+@game(name="Mixture", **{keys})
+class Mixture:
+    """Roll, and look up the moves by the state and the lowest die."""
+
+    start = 0
+
+    def dice(self, state):
+        return [Die([1, 2, 3])] * DICE[state]
+
+    def moves(self, state, roll):
+        for number, move in enumerate(MOVES[state][roll[0] - 1 if roll else 0]):
+            yield Move(*move, name=f"move {{number}}")
+
+    def score(self, state):
+        return SCORES[state]
+'''
 
 
 def race_mixture(seed, players=2):
     """Face 3 is heavy and scores nothing, so that turns are short."""
     rng = Random(seed)
     file = {"name": "Mixture", "family": "press-your-luck", "dice": 2, "sides": 3}
-    file |= {"weights": [2, 1, 9], "combos": rng.choice(COMBOS), "ending": ENDINGS[seed % 4]}
+    file |= {"weights": [2, 1, 9], "combos": rng.choice(COMBOS), "ending": rng.choice(ENDINGS)}
     file |= {"rounds": rng.randint(1, 2)} if file["ending"] == "rounds" else {"target": 2}
-    file["ties"] = ["share", "earlier", "play-on"][seed % 3]
+    file["ties"] = rng.choice(RACE_TIES)
     file["events"] = {"three": {"faces": [3], "effect": "bust"}} if "any" in file["combos"] else {}
     matchers = [{"faces": [2, 2]}, {"faces": [2, 3]}, {"dice": 2, "total": 3}, {"nothing": 1}]
     for effect in rng.sample(["bust", "wipe", "win"], rng.randrange(3)):
@@ -46,11 +76,74 @@ def pot_mixture(seed):
     rng = Random(seed)
     file = {"name": "Mixture", "family": "keep-and-reroll", "dice": 3, "sides": rng.randint(2, 4)}
     file["values"] = {rng.randint(1, 2): rng.choice([-2, 0, 5])}
-    file["ties"] = ["replay", "play-on", "share"][seed % 3]
-    file["goal"] = "highest" if seed % 2 else "lowest"
+    file["ties"] = rng.choice(POT_TIES)
+    file["goal"] = rng.choice(["highest", "lowest"])
     if file["goal"] == "highest" and rng.random() < 0.7:
         file["qualifiers"] = rng.choices([1, 2], k=rng.randint(1, 2))
     matchers = [{"faces": [2, 2, 2]}, {"alike": [3]}, {"dice": 3, "total": 4}, {"faces": [1, 1]}]
     if rng.random() < 0.6:
         file["events"] = {"moon": rng.choice(matchers) | {"effect": "win"}}
     return KeepRules.model_validate(file)
+
+
+def race_keys(rng, players, ending, ties, penalties):
+    """The keys of a race that rule files and games in Python share."""
+    keys = {"ending": ending, "ties": ties}
+    if ending == "rounds":
+        keys["rounds"] = rng.randint(2, 4)
+    else:
+        keys["target"] = rng.randint(3, 12 if players == 2 else 5)
+    optional = {
+        "head_start": [rng.randrange(3) for _ in range(players)],
+        "min_bank": 2,
+        "opening": rng.randint(2, 3),
+    }
+    keys |= {key: value for key, value in optional.items() if rng.random() < 0.3}
+    if penalties:
+        by_dice = {"bust_penalty": {1: rng.randint(1, 3), 2: rng.randint(1, 2)}}
+        by_streak = {"bust_streak": {"busts": 2, "penalty": rng.randint(1, 3)}}
+        keys |= rng.choice([by_dice, by_streak, by_dice | by_streak])
+        # Without a floor, a race to a target can fall far. With one, a game of rounds is large.
+        if ending != "rounds" or rng.random() < 0.25:
+            keys["floor"] = -rng.randrange(4)
+    return keys
+
+
+def long_mixture(rng, keys):
+    """Rules for a race with these `race_keys`."""
+    file = {"name": "Mixture", "family": "press-your-luck", "dice": 2, "sides": 3, **keys}
+    file |= {"weights": [2, 1, rng.randint(3, 5)], "combos": rng.choice(COMBOS[:-1])}
+    optional = {
+        "events": {"event": {"faces": [2, 2], "effect": rng.choice(["bust", "wipe", "win"])}},
+        "hot_dice": "must-roll",
+        "take": "most",
+        "piggyback": True,
+    }
+    file |= {key: value for key, value in optional.items() if rng.random() < 0.25}
+    return PressRules.model_validate(file)
+
+
+def python_mixture(rng, keys):
+    """The source of a game in Python with this match, and moves of every kind."""
+    states = rng.randint(2, 4)
+    is_pot = "goal" in keys
+    has_cycles = not is_pot and rng.random() < 0.5
+
+    def move(state):
+        later = range(states) if has_cycles else range(state + 1, states)
+        then = rng.choice(["choose", "choose", "choose", "roll", "stop"]) if later else "stop"
+        return rng.randrange(4), rng.choice(later or [state]), then
+
+    def moves(state):
+        if rng.random() < 0.1:
+            return [(0, state, "win" if is_pot else rng.choice(["wipe", "win"]))]
+        return [move(state) for _ in range(rng.randint(1, 3))]
+
+    # Some states are choices with no dice. In the others, a lowest die of 3 is a bust.
+    dice = [rng.choice([1, 1, 2] if has_cycles else [0, 1, 1, 2]) for _ in range(states)]
+    return PYTHON_GAME.format(
+        dice=dice,
+        moves=[[moves(state), moves(state), []] for state in range(states)],
+        scores=[0, *(0 if has_cycles else rng.randrange(2) for _ in range(states - 1))],
+        keys=keys,
+    )

@@ -75,7 +75,8 @@ class _Follower:
         self.transitions = transitions_for(table, policy)
         cap = max(rare_points(table, TAIL) + 1, race.opening + table.largest_roll)
         self.course = new_course(table, cap, negligible)
-        view, scoreboard = at.new_view(race, frame.players), at.new_scoreboard(race, frame.players)
+        view = at.new_view(table, frame.players)
+        scoreboard = at.new_scoreboard(race, frame.players)
         view[at.ROLLS] = 1
         # Where the target ends the game, a solver's turn stops there, and so can its plan.
         if policy.plan and race.ending == FIRST_TO_TARGET and stops_freely(table):

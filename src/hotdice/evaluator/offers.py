@@ -59,7 +59,7 @@ def evaluate_with_offers(table: Table, policies: Sequence[Policy], true_scores: 
             f"{MAX_QUESTIONS:.0e}. Lower the target, or simulate."
         )
     sheet, fewest = new_sheet(table, offers), _fewest_points(table)
-    view, scoreboard = at.new_view(race, players), at.new_scoreboard(race, players)
+    view, scoreboard = at.new_view(table, players), at.new_scoreboard(race, players)
     seated, seats = seat_players(table, policies, view, scoreboard, len(sheet.plan))
 
     def play(seat: int, stage: Ints, found: Floats) -> None:

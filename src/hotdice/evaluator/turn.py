@@ -161,7 +161,7 @@ def lone_course(
     table = table.alone
     transitions, cap = transitions_for(table, policy), lone_cap(table, negligible)
     course, race = new_course(table, cap, negligible, best), table.race.alone()
-    view, scoreboard = new_view(race, 1), new_scoreboard(race, 1, busts)
+    view, scoreboard = new_view(table, 1), new_scoreboard(race, 1, busts)
     players, seats = seat_players(table, [policy], view, scoreboard, cap)
     with asking(players):
         _follow_lone(transitions, race, seats, view, scoreboard, course)

@@ -59,7 +59,8 @@ def _with_offers(table: Table, solution: piggyback.Solved) -> Policy:
     plan_at = lru_cache(maxsize=8)(lambda position, rows: solution.plan(table, position, rows)[1])
 
     def plan(scoreboard: Ints, width: int) -> Floats:
-        return plan_at(int(solution.positions.find(scoreboard[None])[0]), -(-width // 64) * 64)
+        position = int(solution.positions.nearest(scoreboard[None])[0])
+        return plan_at(position, -(-width // 64) * 64)
 
     return Policy("optimal-win", frozenset({"position"}), plan=plan, positions=solution.positions)
 

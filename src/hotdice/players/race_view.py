@@ -5,28 +5,36 @@ import numpy as np
 from hotdice.model import race as rules
 from hotdice.model.arrays import Ints
 from hotdice.model.race import CLOSES, EARLIER, FIRST_TO_TARGET, OUT, UNLIMITED, Race
+from hotdice.model.turn import BUST, WIPE
 from hotdice.native.jit import inline
 from hotdice.players.policy import Policy
 from hotdice.players.views import Turn
+from hotdice.solver.transitions import Table
 
 FIELDS = (
     *Turn._fields,
     *("game", "mover"),
     *("least", "hold", "stop", "won"),  # turn points, in units: see `begin_turn`
     *("position", "crowd"),  # the numbers of situations, for `Optimal` and `NearBest`
+    *("bust_penalty", "wipe_penalty"),  # the largest in the game, in units
 )
 POINTS, DICE, ROLLS, HOT, SCORE, BEST_RIVAL, TARGET, PLAYERS, BUSTS = range(9)
 CAN_BANK, LAST_TURN, TO_COME, TURNS_LEFT, STATE = range(9, 14)
 GAME, MOVER, LEAST, HOLD, STOP, WON, POSITION, CROWD = range(14, 22)
+BUST_PENALTY, WIPE_PENALTY = range(22, 24)
+NO_WIPES = -1  # as the penalty of a wipe
 
 OWN, SURE, RACE = range(3)
 ENDGAMES = {"own": OWN, "sure": SURE, "race": RACE}
 NEVER = 1 << 60
 
 
-def new_view(race: Race, players: int) -> Ints:
+def new_view(table: Table, players: int) -> Ints:
     view = np.zeros(len(FIELDS), np.int64)
-    view[TARGET], view[PLAYERS] = race.shown_target, players
+    view[TARGET] = table.race.shown_target
+    view[PLAYERS] = players
+    view[BUST_PENALTY] = table.penalties[table.effects == BUST].max(initial=0)
+    view[WIPE_PENALTY] = table.penalties[table.effects == WIPE].max(initial=NO_WIPES)
     return view
 
 
@@ -66,10 +74,43 @@ def begin_turn(view: Ints, race: Race, endgame: int, scoreboard: Ints, mover: in
             certain = race.ending == FIRST_TO_TARGET or scoreboard[CLOSES, mover] == 1
         else:
             goal, certain = best - score + 1, to_come == 0
-            hold = max(least, goal if endgame == RACE or race.ties == EARLIER else goal - 1)
+            if endgame == RACE:
+                hold = max(least, goal)
+            else:
+                hold = max(least, _least_hopeful_score(view, race, scoreboard, mover) - score)
         stop = goal if certain or endgame == RACE else NEVER
         won = goal if certain else NEVER
     view[SCORE], view[BEST_RIVAL] = score * race.unit, best * race.unit
     view[BUSTS], view[MOVER] = scoreboard[rules.BUSTS, mover], mover
     view[LAST_TURN], view[TO_COME], view[TURNS_LEFT] = left == 1, to_come, max(0, left)
     view[LEAST], view[HOLD], view[STOP], view[WON] = least, hold, stop, won
+
+
+@inline
+def _least_hopeful_score(view: Ints, race: Race, scoreboard: Ints, mover: int) -> int:
+    """The lowest final score with which the mover, in a last turn, may still share in the win.
+
+    A rival who has yet to move may bust. That can lower their score, and under `ties: earlier`
+    they then lose a tie.
+    """
+    needed = -NEVER
+    for rival in range(scoreboard.shape[1]):
+        turns_left = scoreboard[rules.TURNS_LEFT, rival]
+        if rival == mover or turns_left == OUT:
+            continue
+        if turns_left == 0:
+            needed = max(needed, scoreboard[rules.SCORE, rival] + (race.ties == EARLIER))
+        else:
+            needed = max(needed, _score_after_worst_bust(view, race, scoreboard, rival))
+    return needed
+
+
+@inline
+def _score_after_worst_bust(view: Ints, race: Race, scoreboard: Ints, seat: int) -> int:
+    score: int = scoreboard[rules.SCORE, seat]
+    lowest: int = score - view[BUST_PENALTY]
+    if view[WIPE_PENALTY] != NO_WIPES:
+        lowest = min(lowest, min(score, 0) - view[WIPE_PENALTY])
+    if scoreboard[rules.BUSTS, seat] + 1 == race.streak:
+        lowest -= race.streak_penalty
+    return max(lowest, race.floor)

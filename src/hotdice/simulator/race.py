@@ -65,7 +65,7 @@ class RaceSimulator(blocks.Simulator):
         self.race = table.race if players > 1 else table.race.alone()
         if run.head_start:
             self.race = self.race.with_head_start(run.head_start)
-        self.view = new_view(self.race, players)
+        self.view = new_view(table, players)
         self.first = new_scoreboard(self.race, players, run.busts)
         self.scoreboard = self.first.copy()
         # With a plan for each pair of scores, narrow memos keep them all in memory.

@@ -81,7 +81,7 @@ class Optimal(Planner):
         self.situations, self.stored = len(self.solution.positions), self.solution.stored
 
     def numbers(self, scoreboards: Ints) -> Ints:
-        return self.solution.positions.find(scoreboards)
+        return self.solution.positions.nearest(scoreboards)
 
     def turns(self, numbers: Ints) -> Turns:
         return self.solution.turns(numbers)

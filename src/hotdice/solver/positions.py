@@ -87,6 +87,17 @@ class Positions:
         """The positions of [number, row, place]."""
         return self._with_keys(keys_of(self.frame, scoreboards))
 
+    def nearest(self, scoreboards: Ints) -> Ints:
+        """As `find`, but a scoreboard that is not in the table gets the position before its key.
+
+        A play-off can begin above the scores that the frame tells apart, and another frame can
+        hold scoreboards that no game reaches. Both are too rare to change a share by more than
+        the solver's error, but a policy must still make some legal play there.
+        """
+        found = np.searchsorted(self.keys, keys_of(self.frame, scoreboards), side="right") - 1
+        first_unfinished = np.searchsorted(self.keys, 0)
+        return found.clip(min=first_unfinished)
+
     def _with_keys(self, keys: Ints) -> Ints:
         found = np.searchsorted(self.keys, keys).clip(max=len(self) - 1)
         if (self.keys[found] != keys).any():
