@@ -9,7 +9,7 @@ import hotdice
 from hotdice.errors import HotdiceError, InexactError
 from hotdice.evaluator.race import evaluate_in, first_frame
 from hotdice.rules import PressRules, rules_in_words
-from hotdice.solver import limits
+from hotdice.solver import chain, limits, race
 from hotdice.solver.iteration import Iteration
 from hotdice.solver.positions import tabulate_positions
 from hotdice.surveys.duel import Duel
@@ -20,6 +20,7 @@ from tests.support import assert_games_fit, engine_for, run_of, seated
 PENALTY = {"target": 20, "bust_penalty": {2: 3}}
 STREAK = {"target": 20, "bust_streak": {"busts": 2, "penalty": 4}}
 NO_FLOOR_SHARE = 0.525221066
+SLOW_SHARE = 0.618376006  # by plain value iteration, with scores down to -200
 
 
 def with_floor(players):
@@ -62,6 +63,40 @@ def test_the_error_covers_a_floor_that_is_too_shallow(lowest):
     found = Iteration(table, tabulate_positions(frame, table), 1e-10, 1).run()
     effect = abs(found.chain.values[0, found.positions.opening] - NO_FLOOR_SHARE)
     assert 1e-8 < effect < found.floor_error < 2 ** (lowest / 4)
+
+
+def slow_engine():
+    """A turn gains little on average, so debts run deep and are paid off slowly."""
+    combos = {
+        name: {"faces": [face], "points": face % 4 or 1} for face, name in enumerate("abc", 2)
+    }
+    file = {"name": "Slow", "family": "press-your-luck", "dice": 1, "sides": 4, "combos": combos}
+    file |= {"target": 5, "ending": "first-to-target", "bust_penalty": {1: 3}}
+    return engine_for(PressRules.model_validate(file))
+
+
+def test_deep_debts_are_solved_in_few_passes(monkeypatch):
+    valued = []
+
+    def counted(links, order, *rest, real=chain._pass):
+        valued.append(len(order))
+        return real(links, order, *rest)
+
+    monkeypatch.setattr(chain, "_pass", counted)
+    solution = race.solve_afresh(slow_engine().table, 2, cores=1).summary
+    assert solution.converged and solution.error < 1e-9
+    assert solution.win[0] == approx(SLOW_SHARE, abs=solution.error)
+    assert 0 < sum(valued) < 3e7  # positions, which take about a second
+
+
+def test_a_floor_that_is_too_shallow_is_deepened_only_as_far_as_it_must_be(monkeypatch):
+    table = engine_for("greed-two-dice", **PENALTY).table
+    usual = race.solve_afresh(table, 2, cores=1).summary
+    monkeypatch.setattr(limits, "lowest_score", lambda *_: usual.floor * 3 // 4)
+    deepened = race.solve_afresh(table, 2, cores=1).summary
+    assert deepened.error < 1e-9
+    assert deepened.win[0] == approx(NO_FLOOR_SHARE, abs=5e-10 + deepened.error)
+    assert 1.05 * usual.floor < deepened.floor < usual.floor * 3 // 4
 
 
 def test_the_evaluators_error_covers_its_floor():

@@ -6,39 +6,53 @@ A `Chain` follows one player. With `values[p, x]` their share at place p of posi
 
 Each place has distributions of its own, since another player may then be the mover. Where all play
 alike, `values[:, x]` is everybody's share.
+
+The equations are solved by Gauss-Seidel passes over the stages, last stage first. One pass is exact
+unless a score can fall. Then each pass follows the game through one more fall, so a game in which
+deep debts are slowly paid off takes hundreds.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hotdice.model.arrays import Floats, Ints
-from hotdice.native.jit import kernel
-from hotdice.native.memory import item
+from hotdice.native.jit import inline, kernel
+from hotdice.native.memory import item, read_float, read_int, set_item
 from hotdice.solver.outcomes import TurnDistributions
 from hotdice.solver.positions import Positions
 
 MAX_PASSES = 500
 SMALL_PASSES = 1_000_000  # times positions. A small game that lasts long may take more passes.
+FEW_PASSES = 50  # These are made before a solve settles for rough values.
 MAX_TURNS = 20_000
 ByPlace = Sequence[TurnDistributions]  # for the positions of one stage
 
 
+class Links(NamedTuple):
+    """Where each end of a turn leads, as in `Positions`."""
+
+    successor: Any
+    row: Ints
+    start: Ints
+    after_bust: Ints
+    stage: Ints
+
+
 class Chain:
     def __init__(self, positions: Positions, values: Floats | None = None) -> None:
-        self.positions = positions
+        self.positions = at = positions
+        self._links = Links(at.successor, at.row, at.start, at.after_bust, at.stage)
         self.values = positions.final_shares() if values is None else values
         self.bonus = np.zeros(self.values.shape)  # added to the equation's right side
         # What a turn brings, and its chance, unless it busts into a position of the same stage.
         self._gained, self.leaves = np.zeros(self.values.shape), np.zeros(self.values.shape)
 
     def weigh(self, where: Ints, turns: ByPlace) -> None:
-        at = self.positions
         for place, ends in enumerate(turns):
-            table = at.successor, at.row, at.start, at.after_bust, at.stage
             found = self._gained[place], self.leaves[place]
-            _weigh(*table, where, ends, self.values[place - 1], *found)
+            _weigh(self._links, where, ends, self.values[place - 1], *found)
 
     def close(self, stage: Ints) -> float:
         """Value a stage whose turns are weighed, and return the largest change."""
@@ -53,20 +67,30 @@ class Chain:
         expected: Floats = self._gained[0, where] + (1 - self.leaves[0, where]) * busted
         return expected
 
-    def solve(self, by_stage: Sequence[ByPlace], tolerance: float) -> float:
-        """Go over the stages until the values settle. Returns how far they may still be out."""
-        before, at = 1.0, self.positions
-        for pass_ in range(max(MAX_PASSES, SMALL_PASSES // max(100, len(at)))):
-            change = 0.0
-            for number, stage in at.in_order(self.values):
-                if not (pass_ and at.is_last_turn(stage)):
-                    self.weigh(stage, by_stage[number])
-                    change = max(change, self.close(stage))
-            if not at.falls_back:
-                return 0.0
-            rate, before = min(change / before, 0.999), change
-            if (to_come := change * max(1, rate / (1 - rate))) <= tolerance:
+    def solve(self, by_stage: Sequence[ByPlace], tolerance: float, rough: float = 0.0) -> float:
+        """Go over the stages until the values settle. Returns how far they may still be out.
+
+        If FEW_PASSES do not reach the `tolerance`, it is enough to be within `rough`.
+        """
+        at, before = self.positions, 0.0
+        for number, stage in at.in_order(self.values):
+            self.weigh(stage, by_stage[number])
+            before = max(before, self.close(stage))
+        if not at.falls_back:
+            return 0.0
+        # Last turns lead only to later last turns, so their values are final already.
+        again = [number for number, stage in enumerate(at.stages) if not at.is_last_turn(stage)]
+        order = np.concatenate([at.stages[number] for number in again])
+        bounds = np.cumsum([0, *(len(at.stages[number]) for number in again)])
+        turns = np.array([[ends.addresses() for ends in by_stage[number]] for number in again])
+        weighed = self._gained, self.leaves, self.bonus
+        for passes in range(2, max(MAX_PASSES, SMALL_PASSES // max(100, len(at))) + 1):
+            change = _pass(self._links, order, bounds, turns, *weighed, self.values)
+            rate = min(change / before, 0.999) if before else 0.0
+            to_come = change * max(1, rate / (1 - rate))
+            if to_come <= tolerance or (passes >= FEW_PASSES and to_come <= rough):
                 break
+            before = change
         return to_come
 
 
@@ -130,32 +154,75 @@ def _push(
 
 
 @kernel
+def _pass(
+    links: Links,
+    order: Ints,
+    bounds: Ints,
+    turns: Ints,
+    gained: Floats,
+    leaves: Floats,
+    bonus: Floats,
+    values: Floats,
+) -> float:
+    """Value the stages `order[bounds[n]:bounds[n + 1]]` in turn, and return the largest change.
+
+    Their distributions lie in arrays of their own, whose addresses are `turns[n, place]`.
+    """
+    change = 0.0
+    for number in range(len(turns)):
+        where = order[bounds[number] : bounds[number + 1]]
+        for place in range(len(values)):
+            ends = turns[number, place]
+            _weigh_at(links, where, ends, values[place - 1], gained[place], leaves[place])
+        moved = _close(links.after_bust, links.stage, where, gained, leaves, bonus, values)
+        change = max(change, moved)
+    return change
+
+
+@kernel
 def _weigh(
-    successor: Any,
-    rows: Ints,
-    starts: Ints,
-    after_bust: Ints,
-    stage: Ints,
+    links: Links,
     where: Ints,
     ends: TurnDistributions,
     worth: Floats,
     gained: Floats,
     leaves: Floats,
 ) -> None:
-    last = successor.shape[1] - 1
-    for turn, position in enumerate(where):
-        row, onward, start = ends.row[turn], successor[rows[position]], starts[position]
-        total, mass, offset = 0.0, 0.0, ends.offset[row]
-        for t in range(ends.first[row], ends.stop[row]):
-            chance = item(ends.chance, offset + t)
-            total += chance * item(worth, item(onward, min(max(0, start + t), last)))
+    addresses = (
+        np.int64(ends.row.ctypes.data),
+        np.int64(ends.offset.ctypes.data),
+        np.int64(ends.first.ctypes.data),
+        np.int64(ends.stop.ctypes.data),
+        np.int64(ends.chance.ctypes.data),
+        np.int64(ends.bust.ctypes.data),
+    )
+    _weigh_at(links, where, addresses, worth, gained, leaves)
+
+
+@inline
+def _weigh_at(
+    links: Links, where: Ints, ends: Any, worth: Floats, gained: Floats, leaves: Floats
+) -> None:
+    """`ends` holds the address of each array of a `TurnDistributions`."""
+    rows, offsets, firsts, stops, chances, busts = ends
+    columns, kinds = links.successor.shape[1], links.after_bust.shape[1]
+    for turn in range(len(where)):
+        position, row = item(where, turn), read_int(rows, turn)
+        onward, start = item(links.row, position) * columns, item(links.start, position)
+        total, mass, offset = 0.0, 0.0, read_int(offsets, row)
+        for t in range(read_int(firsts, row), read_int(stops, row)):
+            chance = read_float(chances, offset + t)
+            following = item(links.successor, onward + min(max(0, start + t), columns - 1))
+            total += chance * item(worth, following)
             mass += chance
-        for kind in range(after_bust.shape[1]):
-            following = after_bust[position, kind]
-            if kind or stage[following] != stage[position]:
-                total += ends.bust[row, kind] * worth[following]
-                mass += ends.bust[row, kind]
-        gained[position], leaves[position] = total, mass
+        for kind in range(kinds):
+            following = item(links.after_bust, position * kinds + kind)
+            if kind or item(links.stage, following) != item(links.stage, position):
+                chance = read_float(busts, row * kinds + kind)
+                total += chance * item(worth, following)
+                mass += chance
+        set_item(gained, position, total)
+        set_item(leaves, position, mass)
 
 
 @kernel

@@ -7,6 +7,9 @@ is settled in turn, and one pass is enough.
 A penalty or a wipe leads to a stage that comes later, so then a pass rests on guesses. After each,
 the game is valued under the turns found. Two such passes bring the values close. Further ones
 change no value while they run, so that what each turn gains shows how far from the best they were.
+
+Valuing the game closely is wasted while the turns are still changing. So where that is slow, it is
+cut short until they settle: modified policy iteration (Puterman and Shin, 1978).
 """
 
 from collections.abc import Callable
@@ -27,6 +30,7 @@ PLAIN_ROUNDS = 8  # Three or more players can circle for ever, so after these, s
 ROUGH_CHANCE = 1e-6  # Where the value is corrected for it, no rarer part of a turn is followed.
 # For the passes that rest on guesses: how far out a bust's worth may be, and a turn's tolerance.
 ROUGH_PASSES = (3e-3, 1e-3), (1e-4, 1e-6)
+PART_OF_GAIN = 0.3  # Values need be no closer than this part of the most that a turn just gained.
 
 Rivals = Callable[[Ints], TurnDistributions]  # how they play the turns of these positions
 
@@ -64,7 +68,8 @@ class Iteration:
         before = None
         for settled, tolerance in ROUGH_PASSES:
             self._pass(settled, tolerance, before)
-            self.chain.solve(self.by_stage, max(self.tolerance / 100, tolerance / 1e4))
+            closely = max(self.tolerance / 100, tolerance / 1e4)
+            self.chain.solve(self.by_stage, closely, rough=np.inf if self.converges else 0.0)
             before = self.chain.values.copy()
         self._finish()
         return self
@@ -166,19 +171,30 @@ class Iteration:
         length = accumulated(at, self.by_stage, np.ones(len(at)), 0.1)[0, at.opening]
         slack = self.tolerance / length / 4
         for _ in range(40 if self.converges else PLAIN_ROUNDS + 4):
-            before, gains = chain.values[:, at.opening].copy(), abs(self._improve(slack))
-            unsettled = chain.solve(self.by_stage, slack)
-            far = accumulated(at, self.by_stage, gains + 2 * slack, slack)[:, at.opening]
-            self.error = float((far + abs(chain.values[:, at.opening] - before)).max() + unsettled)
-            if gains.max() <= 2 * slack or (self.error <= self.tolerance and self.converges):
-                break
+            before = chain.values[:, at.opening].copy()
+            gains = abs(self._improve(slack))
+            is_best = gains.max() <= 2 * slack
+            rough = PART_OF_GAIN * gains.max() if self.converges else 0.0
+            unsettled = chain.solve(self.by_stage, slack, rough)
+            moved = float(abs(chain.values[:, at.opening] - before).max()) + unsettled
+            # The bound costs as much as valuing the game, so it waits until it could be met.
+            if is_best or (self.converges and moved <= self.tolerance):
+                self.error = moved + self._still_to_gain(gains, slack)
+                if is_best or self.error <= self.tolerance:
+                    break
         else:
+            self.error = moved + self._still_to_gain(gains, slack)
             self.unsettled = int(np.count_nonzero(gains > ROUGHLY_SETTLED))
         if at.at_floor().any():
             effect = floor_effect(at, self.by_stage, chain.values)
             self.floor_error = float(
                 accumulated(at, self.by_stage, effect, slack)[:, at.opening].max()
             )
+
+    def _still_to_gain(self, gains: Floats, slack: float) -> float:
+        """The mean sum, over a game, of what each of its turns could gain."""
+        at = self.positions
+        return float(accumulated(at, self.by_stage, gains + 2 * slack, slack)[:, at.opening].max())
 
     def _improve(self, tolerance: float) -> Floats:
         """Find the best turns for the values as they stand, and return what each gains."""

@@ -1,7 +1,7 @@
 """How much of a race is solved, and which races are too large."""
 
 from functools import lru_cache
-from math import ceil, log
+from math import ceil, floor, log
 
 import numpy as np
 
@@ -18,9 +18,10 @@ from hotdice.solver.transitions import Table
 MAX_STEPS = 3e12
 MAX_BYTES = 3.5e9
 RAREST_BANK = 1e-15  # a smaller chance is lost in rounding, beside that of a bust
-FINE, COARSE = 4e-10, 7e-7  # tolerances, in games with penalties
-FLOORS_PART = 0.4  # The floor may add this much of the tolerance to the error.
+FINE, COARSE = 4e-10, 7e-7  # tolerances of the iteration, in games with penalties
+AIMS = {FINE: 1e-9, COARSE: 1e-6}  # by those: the whole error, with the effect of the floor
 COMEBACK = 0.25  # about the most that a player who falls to such a floor still wins
+DEEPENING = 1.5  # A floor that is too shallow is made at most this many times as deep.
 FEW_STEPS = 2e9  # With no more than these in a pass, a floor can be as deep as FINE needs.
 LONGEST_RUN = 1e-12  # With piggybacking, a turn and those that take it over are followed so far.
 OFFER_STEPS = 8  # A step with offers takes about as long as so many in vector lanes.
@@ -112,8 +113,20 @@ def refuse_unsolvable_offers(table: Table) -> None:
         )
 
 
-def deeper(frame: Frame) -> Frame:
-    lowest = max(frame.race.floor, frame.lowest * 3 // 2)
+def deep_enough(frame: Frame, effect: float, allowed: float) -> Frame:
+    """A frame whose floor should have half the `allowed` effect, given that this one's has more.
+
+    The effect falls about geometrically with the depth. Time grows as the cube of the depth, so
+    the rate that has been seen is followed, in place of a generous guess.
+    """
+    if effect >= COMEBACK / 2:
+        return deeper(frame)
+    times = log(allowed / 2 / COMEBACK) / log(effect / COMEBACK)
+    return deeper(frame, min(times, DEEPENING))
+
+
+def deeper(frame: Frame, times: float = DEEPENING) -> Frame:
+    lowest = max(frame.race.floor, floor(frame.lowest * times))
     return frame._replace(lowest=lowest, bottom=frame.bottom + lowest - frame.lowest)
 
 

@@ -31,6 +31,10 @@ class TurnDistributions(NamedTuple):
     def of(self, turns: Ints) -> Self:
         return self._replace(row=self.row[turns])
 
+    def addresses(self) -> list[int]:
+        """Of its arrays, for a kernel that reads more distributions than it could be handed."""
+        return [array.ctypes.data for array in self]
+
     def banks(self, turn: int) -> Floats:
         """By points, from 0."""
         row = self.row[turn]

@@ -71,10 +71,15 @@ def solve_afresh(
         found = Iteration(table, positions, tolerance, cores).run(
             lambda done: report(done / passes)
         )
-        deep_enough = found.floor_error <= tolerance * limits.FLOORS_PART
-        if deep_enough or not _is_within_limits(table, limits.deeper(frame)):
+        # The floor may use whatever part of the aim the other errors have left.
+        others = limits.overshoot(table, players)[1] + min(found.error, tolerance)
+        allowed = max(limits.AIMS[tolerance] - others, tolerance / 4)
+        if found.floor_error <= allowed:
             break
-        frame = limits.deeper(frame)
+        deeper = limits.deep_enough(frame, found.floor_error, allowed)
+        if not _is_within_limits(table, deeper):
+            break
+        frame = deeper
     win = found.chain.values[:, positions.opening].tolist()
     error = limits.overshoot(table, players)[1] + found.floor_error
     missing = missing_share(win)
