@@ -50,6 +50,46 @@ def test_the_best_at_an_end_is_said_to_be():
     assert (found.strategy, found.edges) == ("bank-at:points=12", ["points"])
 
 
+def test_an_end_is_flagged_where_the_values_before_it_tie():
+    @strategy("press-your-luck")
+    def by_fives(turn, points: int = 1):
+        return turn.points >= points // 5 * 5
+
+    rising = tune("pig", by_fives, ranges={"points": "1..12"})
+    assert (rising.strategy, rising.edges, rising.tried) == ("by-fives:points=10", ["points"], 12)
+    assert tune("pig", by_fives, ranges={"points": "31..50"}).edges == ["points"]
+    assert tune("pig", by_fives, ranges={"points": "1..40"}).edges == []
+
+
+def test_a_range_that_is_flat_is_flagged_only_if_a_wider_one_does_better():
+    @strategy("press-your-luck")
+    def idle(turn, points: int = 20, spare: int = 3):
+        return turn.points >= points
+
+    assert tune("pig", idle, ranges={"points": "15..25", "spare": "1..5"}).edges == []
+    # No turn of Pig holds 1 point, so these two limits play alike.
+    assert tune("pig", "bank-at:points=1..2").edges == ["points"]
+
+
+def test_a_natural_limit_is_no_edge():
+    @strategy("press-your-luck")
+    def capped(turn, points: int = 1):
+        return turn.points >= min(points, 12)
+
+    @strategy("press-your-luck")
+    def listed(turn, place: int = 0):
+        return turn.points >= (4, 8, 12)[place]
+
+    @strategy("press-your-luck")
+    def careless(turn, slips: int = 1):
+        return turn.points >= 20 + 5 * slips
+
+    assert tune("pig", capped, ranges={"points": "5..12"}).edges == []
+    found = tune("pig", listed, ranges={"place": "0..2"})
+    assert (found.strategy, found.edges, found.failed) == ("listed:place=2", [], 0)
+    assert tune("pig", careless, ranges={"slips": "0..3"}).edges == []
+
+
 def test_several_numbers_reach_best_play_and_are_not_called_proven():
     found = tune("greed-two-dice", "leave-combos:points=../..")
     assert found.value == approx(hotdice.solve("greed-two-dice").mean, rel=2e-3)

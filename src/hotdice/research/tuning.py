@@ -1,6 +1,6 @@
 """The best parameters of a strategy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf, isfinite, prod
 
@@ -14,7 +14,7 @@ from hotdice.solver.sweep import rare_points
 from hotdice.solver.transitions import Table
 from hotdice.strategies.binding import bind
 from hotdice.strategies.definition import Strategy
-from hotdice.strategies.ranges import Axis, parameters_at, with_usual_values
+from hotdice.strategies.ranges import Axis, parameters_at, values_beyond, with_usual_values
 from hotdice.strategies.roster import Entry
 
 GENERATIONS = 25
@@ -36,7 +36,7 @@ class Tuned:
     players: int
     opponent: str | None
     proven: bool  # whether every setting in the ranges was evaluated exactly
-    edges: list[str]  # the parameters that are best at an end of their range
+    edges: list[str]  # the parameters whose best values reach an end that the range could pass
     ranges: dict[str, str]
     tried: int  # settings
     failed: int  # those at which the strategy raised an error or made an illegal move
@@ -52,8 +52,8 @@ class _Trials:
         self.losses: dict[Point, float] = {}
         self.failures: list[HotdiceError] = []
 
-    def policy(self, point: Point) -> Policy:
-        entry = Entry(self.strategy, parameters_at(self.strategy, self.axes, point))
+    def policy(self, point: Point, axes: Sequence[Axis] | None = None) -> Policy:
+        entry = Entry(self.strategy, parameters_at(self.strategy, axes or self.axes, point))
         return bind(self.contest.engine, entry, self.contest.players, quietly=bool(self.losses))
 
     def loss(self, point: Point) -> float:
@@ -77,6 +77,35 @@ class _Trials:
                 found.append(at)
                 at += step
         return found
+
+    def losses_beyond(self, best: Point, index: int, end: int) -> Iterator[float]:
+        """Past one end of an axis, for as long as the strategy works. These are not `tried`."""
+        axes = list(self.axes)
+        for value in values_beyond(self.axes[index], end):
+            axes[index] = axes[index]._replace(values=[value])
+            try:
+                yield self.judge(self.policy(replaced(best, index, 0), axes))
+            except HotdiceError:
+                return
+
+    def is_on_edge(self, best: Point, index: int) -> bool:
+        """Whether the best values of an axis reach an end that is no natural limit.
+
+        An end is a natural limit if values past it fail, or play just as the end does.
+        """
+        axis, least = self.axes[index], self.loss(best)
+        if not axis.ordered or len(axis.values) < 2:
+            return False
+        ends = [0, len(axis.values) - 1]
+        reached = [end for end in ends if self.loss(replaced(best, index, end)) <= least + TIE]
+        for end in reached:
+            # A parameter that makes no difference in its range, or a count that is down to 0, is
+            # worth a wider range only if that is seen to do better.
+            must_gain = reached == ends or axis.values[end] == 0
+            for loss in self.losses_beyond(best, index, end):
+                if loss < least - TIE or (loss > least + TIE and not must_gain):
+                    return True
+        return False
 
 
 def tune(
@@ -102,12 +131,10 @@ def tune(
     best = search(trials.loss, sizes, best, GENERATIONS)
     if not isfinite(trials.loss(best)):
         raise trials.failures[0]
-    edges = []
     for index, axis in enumerate(axes):
         ties = trials.ties(best, index)
         best = replaced(best, index, min(ties, key=lambda at: _oddness(axis, at, unit, least_bank)))
-        if axis.ordered and ties in ([0], [sizes[index] - 1]):
-            edges.append(axis.name)
+    edges = [axis.name for index, axis in enumerate(axes) if trials.is_on_edge(best, index)]
     found = contest.worth(policy := trials.policy(best), n)
     return Tuned(
         policy.label,

@@ -5,7 +5,7 @@ as `keep|roll`, a list; or as `..`, its usual range. In `5..20/../200` each numb
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -101,6 +101,15 @@ def with_usual_values(axis: Axis, unit: int, least: int, most: int) -> Axis:
     counts = _range(*about, max(least, -top), min(top, USUAL_VALUES))
     values = sorted({*counts.values, *points.values})
     return points._replace(values=values, words=f"{counts.words}, and {points.words}")
+
+
+def values_beyond(axis: Axis, end: int) -> Iterator[Any]:
+    """Past the first or the last value, at distances that double up to four times the range."""
+    edge = axis.values[end]
+    distance = edge - axis.values[end - 1 if end else 1]
+    while abs(distance) <= 4 * (axis.values[-1] - axis.values[0]):
+        yield round(edge + distance, 12)
+        distance *= 2
 
 
 def parameters_at(
