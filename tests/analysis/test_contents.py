@@ -5,7 +5,7 @@ from hotdice.store.frames import Tables
 from hotdice.strategies.roster import Roster
 
 
-def test_tables_are_loaded_once_and_gain_the_newer_columns():
+def test_tables_are_loaded_once():
     loaded = []
 
     def load(table):
@@ -13,13 +13,8 @@ def test_tables_are_loaded_once_and_gain_the_newer_columns():
         return pl.DataFrame({"game": ["a", "b"], "mean": [1.0, 2.0]})
 
     tables = Tables(load)
-    assert tables.row("solutions", game="b") == {
-        "game": "b",
-        "mean": 2,
-        "fraction": None,
-        "error": None,
-    }
-    assert tables.read("solutions", game="c").shape == (0, 4)
+    assert tables.row("solutions", game="b") == {"game": "b", "mean": 2}
+    assert tables.read("solutions", game="c").shape == (0, 2)
     assert tables.read("solutions", game=None).height == 2
     assert loaded == ["solutions"]
 

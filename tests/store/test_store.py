@@ -73,6 +73,18 @@ def test_an_unknown_format_is_refused_by_name(layout, sql):
         open_results(layout.root)
 
 
+def test_older_results_are_given_the_tables_and_columns_that_they_lack(layout, files):
+    with duckdb.connect(layout.database) as database:
+        database.execute("DROP TABLE solutions; ALTER TABLE turn_counts DROP COLUMN strategy")
+    before, results = layout.database.read_bytes(), open_results(layout.root)
+    assert results.table("solutions").schema == typed_frame("solutions", []).schema
+    assert results.table("solutions").is_empty()
+    counts = results.table("turn_counts")
+    assert counts.schema == typed_frame("turn_counts", []).schema
+    assert counts.to_dicts() == [SHARD | {"strategy": None, "games": 12 * 10**9}]
+    assert layout.database.read_bytes() == before
+
+
 def test_json_holds_plain_numbers(sql):
     query = "SELECT sum(games) AS n, 1.5 AS half, ['inf'::DOUBLE] AS odd FROM turn_counts"
     assert (

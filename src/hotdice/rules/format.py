@@ -54,8 +54,8 @@ class DiceRules(CommonRules):
         return FaceNames(self.sides, self.labels)
 
     def _play(self) -> dict[str, Any]:
-        events = {"events": [event.model_dump() for event in self.events.values()]}
-        return super()._play() | {"weights": self.face_weights} | (events if self.events else {})
+        events = [event.model_dump() for event in self.events.values()]
+        return super()._play() | {"weights": self.face_weights, "events": events}
 
     def _check_faces(self, faces: Iterable[int], *key: str) -> None:
         for face in faces:

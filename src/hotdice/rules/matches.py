@@ -17,11 +17,6 @@ from hotdice.rules.values import Busts, DiceCount, Floor, Penalty, Rounds, Targe
 MAX_ROLL_UNITS = 20_000
 Ending = Literal["first-to-target", "last-turn", "equal-turns", "rounds"]  # in the model's order
 Ties = Literal["share", "earlier", "play-on"]  # the same
-# The keys of format 1. Stored results name their rules by a digest that has no others at default.
-_FIRST_KEYS = (
-    *("family", "dice", "sides", "weights", "combos", "target", "ending", "min_bank", "opening"),
-    *("bust_penalty", "bust_streak", "values", "goal"),
-)
 
 
 class BustStreak(FileModel):
@@ -51,8 +46,7 @@ class CommonRules(FileModel):
 
     def _play(self) -> dict[str, Any]:
         """All that affects results, with one spelling for each meaning."""
-        play = self.model_dump(exclude_defaults=True) | self.model_dump(include=set(_FIRST_KEYS))
-        return {key: value for key, value in play.items() if key != "name"}
+        return self.model_dump(exclude={"name"})
 
 
 class RaceRules(CommonRules):

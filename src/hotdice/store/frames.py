@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 import polars as pl
 
-from hotdice.store.parquet import typed_frame
 from hotdice.store.rows import Row
 
 
 class Tables:
-    """Each table is loaded once. Columns that are newer than the stored table are null."""
+    """Each table is loaded once."""
 
     def __init__(self, load: Callable[[str], pl.DataFrame]) -> None:
         self._load = load
@@ -19,8 +18,7 @@ class Tables:
     def read(self, table: str, /, **keys: object) -> pl.DataFrame:
         """The rows that have these values. A value of None stands for any."""
         if table not in self._whole:
-            declared = typed_frame(table, [])
-            self._whole[table] = pl.concat([declared, self._load(table)], how="diagonal")
+            self._whole[table] = self._load(table)
         whole = self._whole[table]
         given = {column: value for column, value in keys.items() if value is not None}
         if not given:

@@ -11,6 +11,7 @@ import polars as pl
 from hotdice.errors import HotdiceError
 from hotdice.store.frames import Tables
 from hotdice.store.layout import Layout
+from hotdice.store.migration import migrated_table
 from hotdice.store.outside import noting_files
 from hotdice.store.parquet import refuse_unknown_format
 from hotdice.store.statements import read_only, texts_in
@@ -49,9 +50,7 @@ class Queries:
 
     def _stored(self, table: str) -> pl.DataFrame:
         try:
-            return pl.DataFrame(self.connection.table(table))
-        except duckdb.CatalogException:
-            return pl.DataFrame()  # The table is newer than these results.
+            return migrated_table(self.connection, table)
         except (duckdb.Error, pl.exceptions.PolarsError):
             raise DamagedError(f"the table {table} is damaged. Run `hotdice build`.") from None
 
