@@ -101,11 +101,12 @@ def test_a_pages_own_names_do_not_hide_the_findings(fill):
 <% set odds, leaves, advice = 1, 2, 3 %>
 <% block article %>
 <% set rolls = sql("FROM streaks WHERE game = $game AND dice = 3 AND roll = 1") %>
-Range << class_range(rolls["roll"], rolls["chance"], 10)|join("-") >>.
-Pools << residuals("almanac", "baseline", "optimal-points").height >>, << colour("x")|length >>.
+Range << find.class_range(rolls["roll"], rolls["chance"], 10)|join("-") >>.
+Pools << find.residuals("almanac", "baseline", "optimal-points").height >>.
+Colours << draw.colour("x")|length >>.
 << parts.experiment_link("grid") >> << parts.advice("grid", "dash", 1) >>
 <% endblock %>"""
     page = fill("", GAMES, {"game-dash": own})["game-dash"]
-    assert "Range 1.0-1.0. Pools 9, 1. [When to stop](experiment-grid.html)" in page
+    assert "Range 1.0-1.0. Pools 9. Colours 1. [When to stop](experiment-grid.html)" in page
     assert "The best plays of 1-4-4" in page
     assert "51 of 64" in page

@@ -16,7 +16,6 @@ from hotdice.report.contents import Coverage, list_pages, site_files
 from hotdice.report.inputs import Inputs
 from hotdice.report.outline import read_outline
 from hotdice.report.publishing import replacing_site
-from tests.release.frozen import unpack
 from tests.workflow.harness import cli
 
 pytestmark = pytest.mark.xdist_group("report")
@@ -100,17 +99,15 @@ def test_a_page_goes_with_its_files_and_those_of_others_stay(study):
     assert "zebra" not in (study.site / "search.js").read_text()
 
 
-def test_the_first_releases_pages_go_too(tmp_path):
-    site = unpack(tmp_path) / "results/site"
-    others = {"CNAME", "mine.html", "mine.pdf", "data/survey-2024.csv"}
-    for name in others:
-        (site / name).write_text("mine")
+def test_a_site_with_no_list_keeps_all_that_is_not_written_anew(tmp_path):
+    site = tmp_path / "site"
+    site.mkdir()
+    for name in "index.html", "mine.html":
+        (site / name).write_text("old")
     with replacing_site(site) as new:
         (new / "index.html").write_text("new")
-    left = {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()}
-    # A real build writes the assets and the schema again. A picture might be anyone's.
-    left = {name for name in left if not name.startswith(("assets/", "rules.", "."))}
-    assert left == {*others, "index.html", "die.svg"}
+    pages = {path.name: path.read_text() for path in site.glob("*.html")}
+    assert pages == {"index.html": "new", "mine.html": "old"}
 
 
 @pytest.mark.parametrize(

@@ -70,9 +70,6 @@ def analysis_helpers(db: Queries, colours: charts.Colours) -> dict[str, Any]:
         # Users' pages call the rest by these names.
         "ranking": find.ranking,
         "distribution": find.distribution,
-        "residuals": find.residuals,
-        "class_range": find.class_range,
-        "colour": draw.colour,
         "bars": charts.bars,
         "heat_map": charts.heat_map,
         "lines": partial(charts.lines, colours=colours),

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,7 +20,7 @@ def replacing_site(site: Path) -> Iterator[Path]:
         (new / LIST).write_text(json.dumps(written, indent=0))
         restore_folder(site)
         if site.is_dir():
-            _carry_over(site, new, {*_written_before(site, written), LIST})
+            _carry_over(site, new, {*_written_before(site), LIST})
 
 
 def remove_site(site: Path) -> None:
@@ -35,25 +34,12 @@ def _names_in(folder: Path) -> Iterator[str]:
     return (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
-def _written_before(site: Path, written: list[str]) -> list[str]:
+def _written_before(site: Path) -> list[str]:
+    """Without its list, no file of the old site is known to be hotdice's, so none is removed."""
     try:
         return list(json.loads((site / LIST).read_bytes()))
     except (FileNotFoundError, ValueError):
-        return _recognised(site, written)
-
-
-def _recognised(site: Path, written: list[str]) -> list[str]:
-    """In a site with no list, as the first release made: its pages, and what goes with them."""
-    texts = {path.stem: path.read_text("utf-8", "replace") for path in site.glob("*.html")}
-    pages = {name: text for name, text in texts.items() if "from a rule file by hotdice" in text}
-    printouts = {n for text in pages.values() for n in re.findall(r'"(print-[\w-]+)\.pdf"', text)}
-    stems = {*pages, *printouts, *(Path(name).stem for name in written if "/" not in name)}
-    page = f"({'|'.join(map(re.escape, stems))})"
-    ours = re.compile(
-        rf"{page}\.(html|pdf)|{page}_files/.*|data/{page}-\d+\.csv|charts/{page}(-\d+)?\.js"
-        r"|play/(games|[^/]+/[^/]+)\.js|print-card-[\w-]+\.pdf"
-    )
-    return [name for name in _names_in(site) if ours.fullmatch(name)]
+        return []
 
 
 def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
