@@ -143,3 +143,13 @@ def test_an_illegal_choice_names_its_line(answer):
 def test_too_many_questions_are_refused_with_the_way_out():
     with pytest.raises(HotdiceError, match="`rate` pick one"):
         hotdice.evaluate("greed", choosing(fewest_when_behind), "bank-at")
+
+
+@pytest.mark.parametrize(("name", "noted"), [("ones", True), ("one", False), ("full-house", False)])
+def test_a_misspelt_combo_is_pointed_out(name, noted, caplog):
+    def leave_it(choice):
+        return [move for move in choice.moves if name not in move.combos]
+
+    caplog.set_level("INFO", "hotdice")
+    hotdice.evaluate("greed-two-dice", choosing(leave_it))
+    assert ("Did you mean 'one'?" in caplog.text) == noted

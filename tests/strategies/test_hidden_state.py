@@ -63,6 +63,10 @@ STATE = {
     "an object": "class C:\n n = 0\n def f(s):\n  s.n += 1\n  return s.n > 9\nflip = C().f",
     "a class": "class C:\n n = 0\ndef flip():\n C.n += 1\n return C.n > 9",
     "an array": "import numpy\nA = numpy.zeros(1)\ndef flip():\n A[0] += 1\n return A[0] > 9",
+    "a cached list": "import functools\n@functools.cache\ndef log(): return []\n"
+    "def flip():\n log().append(1)\n return len(log()) > 50",
+    "a dict in a bounded cache": "import functools\n@functools.lru_cache(4)\n"
+    "def box(key): return {'n': 0}\ndef flip():\n box(1)['n'] += 1\n return box(1)['n'] > 50",
     "a file": "import pathlib\nP = pathlib.Path(__file__ + '.seen')\n"
     "def flip():\n seen = P.exists()\n P.touch()\n return seen",
 }
@@ -104,6 +108,10 @@ def flip(): return learner.play()
     [
         ("C = {}\ndef flip(): return C.setdefault(1, True)", False),
         ("import functools\n@functools.cache\ndef flip(): return True", False),
+        (
+            "import functools\n@functools.lru_cache\ndef t(): return [True]\nflip = lambda: t()[0]",
+            False,
+        ),
         ("import random\ndef other(): return random.random()\ndef flip(): return True", False),
         ("import sys\ndef flip():\n print(file=sys.stderr)\n return True", False),
         ("import datetime\nD = datetime.date(2020, 1, 1)\ndef flip(): return D.day == 1", False),

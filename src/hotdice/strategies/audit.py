@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.strategies.reach import Place
+from hotdice.strategies.reach import Reach
 
 BATCH = 1 << 16  # questions to gather between checks
 SPOT_CHECKS = 256  # asked again even where no change is seen, for state in files or libraries
@@ -28,8 +28,9 @@ class UnsteadyError(Exception):
 
 
 class Audit:
-    def __init__(self, places: Sequence[Place], ask: Callable[[int, Any], Any]) -> None:
-        self.places, self.ask = places, ask
+    def __init__(self, reach: Reach, ask: Callable[[int, Any], Any]) -> None:
+        self.reach = reach
+        self.ask = ask
         self.start, self.generators = self._state(), _shared_generators()
         self.asked: list[Asked] = []
         self.restless = False  # whether the state went on changing, however often it was asked
@@ -38,9 +39,12 @@ class Audit:
         asked, self.asked = self.asked[::-1], []
         if not asked:
             return
+        self._watch_cached_values(asked[0])
         now, generators = self._state(), _shared_generators()
         if all(map(_same, now, self.start)) and generators == self.generators:
-            return self._repeat(asked[:: 1 + len(asked) // SPOT_CHECKS])
+            self._repeat(asked[:: 1 + len(asked) // SPOT_CHECKS])
+            if all(map(_same, self._state(), now)):
+                return
         try:
             self._put_back(self.start)
             self._repeat(asked)
@@ -50,6 +54,13 @@ class Audit:
         finally:
             self._put_back(now)
         self.generators = generators
+
+    def _watch_cached_values(self, latest: Asked) -> None:
+        """These are made during play, so their state as it is first seen counts as their start."""
+        self.reach.follow_caches()
+        if self.reach.chance:
+            raise UnsteadyError(latest)
+        self.start += [place.read() for place in self.reach.places[len(self.start) :]]
 
     def _settle(self, asked: Sequence[Asked]) -> None:
         for _ in range(min(MOST_ROUNDS, 1 + REPEATS // len(asked))):
@@ -65,10 +76,10 @@ class Audit:
                 raise UnsteadyError((which, view, answer))
 
     def _state(self) -> State:
-        return [place.read() for place in self.places]
+        return [place.read() for place in self.reach.places]
 
     def _put_back(self, state: State) -> None:
-        for place, held in zip(self.places, state, strict=True):
+        for place, held in zip(self.reach.places, state, strict=True):
             if not _same(place.read(), held):
                 place.write(held)
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import cache, partial
 from numbers import Integral, Real
 from operator import attrgetter
@@ -101,7 +102,7 @@ class _Bound:
         if reach.imports:
             among = partial(partial, _among, neighbours_of(self.strategy))
             self.plain = {role: among(function) for role, function in self.plain.items()}
-        self.audit = Audit(reach.places, self._ask)
+        self.audit = Audit(reach, self._ask)
         self.compiled, self.fickle = False, reach.fickle
         # A strategy may start a run of its own, whose threads must not wait for its answer.
         self.asking = RLock() if _ASKING._is_owned() else _ASKING  # type: ignore[attr-defined]
@@ -130,6 +131,7 @@ class _Bound:
         compiles = not (own_states and any("state" in fields for fields in read.values()))
         if chooses_by & SCORES:
             self.note(f"chooses its dice by the scores, so `choose` is asked very often. {_SLOWER}")
+        choose = partial(ask, CHOOSE)
         return Policy(
             label=self.entry.label,
             reads=reads,
@@ -137,7 +139,7 @@ class _Bound:
             take=partial(ask, TAKE) if self.strategy.piggyback else None,
             decide=partial(ask, DECIDE),
             rate=partial(ask, RATE) if self.strategy.rate else None,
-            choose=_chooser(engine, partial(ask, CHOOSE)) if self.strategy.choose else None,
+            choose=_chooser(engine, choose, self.note) if self.strategy.choose else None,
             chooses_by=chooses_by,
             endgame=self.strategy.endgame,
             state=self.state,
@@ -223,9 +225,31 @@ class _Bound:
             )
 
 
-def _chooser(engine: Engine, ask: Callable[[Choice], Any]) -> Callable[[Turn, int], Any]:
+def _chooser(
+    engine: Engine, ask: Callable[[Choice], Any], note: Callable[[str], None]
+) -> Callable[[Turn, int], Any]:
     graph, facts = engine.model.turn, attrgetter(*Choice._fields[2:])
-    seen = cache(lambda roll: (graph.names.shown(graph.faces[roll]), engine.options(roll)))
+    known = list(getattr(engine.game.rules, "combos", ()))
+
+    @cache
+    def check_spelling(name: str) -> None:
+        # A strategy may serve several games, so a combo that this one lacks is no error.
+        if name not in known and (near := get_close_matches(name, known, 1)):
+            note(f"asks for the combo '{name}', which this game lacks. Did you mean '{near[0]}'?")
+
+    class Combos(tuple[str, ...]):
+        def __contains__(self, name: object) -> bool:
+            return self.count(name) > 0
+
+        def count(self, name: object) -> int:
+            check_spelling(str(name))
+            return super().count(name)
+
+    @cache
+    def seen(roll: int) -> tuple[Sequence[Any], tuple[Option, ...]]:
+        moves = tuple(move._replace(combos=Combos(move.combos)) for move in engine.options(roll))
+        return graph.names.shown(graph.faces[roll]), moves
+
     return lambda turn, roll: ask(Choice(*seen(roll), *facts(turn)))
 
 

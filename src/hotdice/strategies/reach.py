@@ -4,6 +4,7 @@ Installed libraries are not entered. They are judged by name, as sources of chan
 """
 
 import dis
+import gc
 import io
 import os
 import site
@@ -41,6 +42,7 @@ _NOW = frozenset({"now", "utcnow", "today"})
 _MAKING = frozenset({"__new__", "__init__", "__post_init__"})
 _DESCRIBING = frozenset({"__repr__", "__eq__"})  # A dataclass names all its fields in these.
 _ANY_ATTRIBUTE = frozenset({"getattr", "vars", "__dict__", "attrgetter", "methodcaller"})
+_CACHED_FUNCTION = type(cache(int))
 
 
 class Place(NamedTuple):
@@ -60,7 +62,17 @@ class Reach:
         self._classes: set[type] = set()
         self._named: set[str] = set()  # by any code so far
         self._members = defaultdict[str, list[Place]](list)  # that wait for code to name them
+        self._caches: list[Any] = []  # functions under `functools.cache` or `lru_cache`
         self._waiting = [(function, frozenset[str]()) for function in functions]
+        self._explore()
+
+    def follow_caches(self) -> None:
+        """Add the places in the values that `functools` has cached, which come to be in play."""
+        for function in self._caches:
+            self._add(_cached_values(function), frozenset(self._named))
+        self._explore()
+
+    def _explore(self) -> None:
         while self._waiting:
             while self._waiting:
                 self._visit(*self._waiting.pop())
@@ -153,6 +165,8 @@ class Reach:
             self._add([value.fget, value.fset], names)
         elif isinstance(value, cached_property):
             self._add([value.func], names)
+        elif isinstance(value, _CACHED_FUNCTION) and _is_users(value.__wrapped__):
+            self._caches.append(value)
         if _is_users(type(value)) or isinstance(value, SimpleNamespace):
             self._visit_class(type(value))
             held = getattr(value, "__dict__", {})
@@ -166,6 +180,20 @@ class Reach:
                 )
         elif callable(value) or isinstance(value, classmethod):  # `functools.cache` and the like
             self._add([getattr(value, "__wrapped__", None)], names)
+
+
+def _cached_values(function: Any) -> list[object]:
+    """`functools` has no public way to list them, but it shows them to the garbage collector."""
+    held = [each for each in gc.get_referents(function) if each is not vars(function)]
+    if function.cache_parameters()["maxsize"] is None:
+        return [value for table in held if type(table) is dict for value in table.values()]
+    # A bounded cache shows each key and value, beside its own table of links to them.
+    return [each for each in held if not _is_table_of_links(each)]
+
+
+def _is_table_of_links(value: object) -> bool:
+    links = value.values() if type(value) is dict else ()
+    return any(type(link).__name__ == "_lru_list_elem" for link in links)
 
 
 def _attributes_named(function: FunctionType) -> frozenset[str]:
