@@ -129,3 +129,45 @@ def test_advice_asks_for_the_state_when_the_dice_do_not_say():
         0
     ]
     assert (best.keep, best.action, best.value) == (("brain", "brain"), "bank", 4)
+
+
+COIN = '''from hotdice import Die, Move, game
+
+@game(target=10, ending="first-to-target", **{keys})
+class Coin:
+    """Toss a coin."""
+
+    start = 0
+
+    def dice(self, state):
+        return [Die("HT")]
+
+    def moves(self, state, roll):
+        return {moves}[state, roll[0]]
+
+    def score(self, state):
+        return 100 * (state == "won")
+'''
+
+
+def test_stopping_on_nothing_counts_for_a_streak_but_pays_no_bust_penalty(tmp_path):
+    keys = {"bust_penalty": {1: 1}, "bust_streak": {"busts": 2, "penalty": 5}}
+    game = tmp_path / "stops.py"
+    moves = '{(0, "H"): [Move(3, 0, "stop")], (0, "T"): [Move(0, 0, "stop")]}'
+    game.write_text(COIN.format(keys=keys, moves=moves))
+    assert hotdice.evaluate(game, "bank-at").pdf == approx({0: 0.5, 3: 0.5})
+    assert hotdice.evaluate(game, "bank-at", busts=1).pdf == approx({-5: 0.5, 3: 0.5})
+
+    game = tmp_path / "busts.py"
+    moves = '{(0, "H"): [Move(3, 0, "stop")], (0, "T"): []}'
+    game.write_text(COIN.format(keys=keys, moves=moves))
+    assert hotdice.evaluate(game, "bank-at", busts=1).pdf == approx({-6: 0.5, 3: 0.5})
+
+
+def test_a_win_in_a_lone_turn_banks_the_points_held(tmp_path):
+    first = '(0, "H"): [Move(3, 1, "roll")], (0, "T"): []'
+    second = '(1, "H"): [Move(2, "won", "win")], (1, "T"): []'
+    game = tmp_path / "wins.py"
+    game.write_text(COIN.format(keys={}, moves=f"{{{first}, {second}}}"))
+    assert hotdice.evaluate(game, "bank-at").pdf == approx({0: 0.75, 5: 0.25})
+    assert hotdice.solve(game, 2).win[0] == approx(0.25 / (1 - 0.75**2))
