@@ -1,4 +1,4 @@
-"""The release's files, and the one rule for comparing with them: things may be added, no more."""
+"""The releases' files, and the one rule for comparing with them: things may be added, no more."""
 
 import json
 import math
@@ -11,18 +11,20 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 FORMAT_1 = HERE / "format-1"
+RELEASES = [FORMAT_1, HERE / "edca5ef"]  # oldest first
+LATEST = RELEASES[-1]
 TOLERANCE = 1e-9
 BUILT_AT = 1_700_000_000  # the time that the stored results' files are given
 
 
-def recorded(name):
-    return json.loads((FORMAT_1 / f"{name}.json").read_text(encoding="utf-8"))
+def recorded(name, release):
+    return json.loads((release / f"{name}.json").read_text(encoding="utf-8"))
 
 
-def unpack(folder):
+def unpack(folder, release=FORMAT_1):
     """The study with its results, as a user of the release left it."""
-    shutil.copytree(FORMAT_1 / "study", folder, dirs_exist_ok=True)
-    with tarfile.open(FORMAT_1 / "results.tar.xz") as archive:
+    shutil.copytree(release / "study", folder, dirs_exist_ok=True)
+    with tarfile.open(release / "results.tar.xz") as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)
         archive.extractall(folder)
     for path in folder.rglob("*"):
@@ -40,9 +42,9 @@ def python(*arguments, cwd):
 
 
 def observed(script, study):
-    """What `program.py` or `commands.py` sees in the study."""
-    python(FORMAT_1 / f"{script}.py", study / f"{script}.json", cwd=study)
-    return json.loads((study / f"{script}.json").read_text(encoding="utf-8"))
+    """What one of a release's scripts sees in the study."""
+    python(script, study / "seen.json", cwd=study)
+    return json.loads((study / "seen.json").read_text(encoding="utf-8"))
 
 
 def differences(old, new, place=""):

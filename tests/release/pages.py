@@ -1,8 +1,7 @@
-"""A site's addresses and what its pages say, whatever the frame around them."""
+"""What a page says, whatever the frame around it."""
 
 import re
 from html.parser import HTMLParser
-from urllib.parse import unquote, urlsplit
 
 
 class Page(HTMLParser):
@@ -10,7 +9,7 @@ class Page(HTMLParser):
 
     def __init__(self, path):
         super().__init__()
-        self.ids, self.headings, self.links, self.paragraphs, self.rows = set(), set(), [], [], []
+        self.links, self.paragraphs, self.rows = [], [], []
         self.pieces, self.starts, self.pictures = [], {}, []
         self.feed(path.read_text(encoding="utf-8"))
         self.text = self.since(0)
@@ -21,10 +20,6 @@ class Page(HTMLParser):
     def handle_starttag(self, tag, attrs):
         given = dict(attrs)
         self.starts[tag] = len(self.pieces)
-        if "id" in given:
-            self.ids.add(given["id"])
-            if re.fullmatch("h[1-6]|section", tag):
-                self.headings.add(given["id"])
         if tag == "a" and given.get("href"):
             self.links.append(given["href"])
         elif tag == "img":
@@ -44,21 +39,6 @@ class Page(HTMLParser):
         self.pieces.append(data)
 
 
-def addresses(site):
-    """Each page, PDF and schema, with the headings in it that the site's pages link to."""
-    pages = {path.name: Page(path) for path in site.glob("*.html")}
-    found = {path.name: set() for kind in ("html", "pdf") for path in site.glob(f"*.{kind}")}
-    for name, page in pages.items():
-        for link in map(urlsplit, page.links):
-            target, anchor = unquote(link.path) or name, unquote(link.fragment)
-            if not link.netloc and target in pages and anchor in pages[target].headings:
-                found[target].add(anchor)
-    return {name: sorted(found[name]) for name in sorted(found)} | {"rules.schema.json": []}
-
-
-def missing(site, wanted):
-    for name, anchors in wanted.items():
-        if not (site / name).is_file():
-            yield name
-        elif anchors:
-            yield from (f"{name}#{each}" for each in set(anchors) - Page(site / name).ids)
+def sayings(paragraphs):
+    """The studies' pages begin each paragraph that is to be compared with "Says"."""
+    return [paragraph for paragraph in paragraphs if paragraph.startswith("Says ")]

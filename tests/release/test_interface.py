@@ -1,4 +1,4 @@
-"""The public names and the commands answer as they did."""
+"""Programs that follow a release's user docs get the answers that they got from it."""
 
 import json
 import re
@@ -10,20 +10,23 @@ import jsonschema
 import pytest
 import yaml
 
-from tests.release.frozen import FORMAT_1, differences, observed, python, recorded, unpack
+from tests.release.frozen import FORMAT_1, RELEASES, differences, observed, python, recorded, unpack
 
-STUDY = FORMAT_1 / "study"
+SCRIPTS = [script for release in RELEASES for script in sorted(release.glob("*.py"))]
 
 
-@pytest.mark.parametrize("script", ["program", "commands"])
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_script_sees_what_it_saw(script, tmp_path):
-    assert not list(differences(recorded(script), observed(script, unpack(tmp_path))))
+    release = script.parent
+    seen = observed(script, unpack(tmp_path, release))
+    assert not list(differences(recorded(script.stem, release), seen))
 
 
 def test_the_schema_accepts_the_released_rule_files(tmp_path):
     schema = json.loads(python("-m", "hotdice", "schema", cwd=tmp_path))
-    own = [yaml.safe_load(path.read_text()) for path in (STUDY / "games").iterdir()]
-    for rules in (*recorded("built-in-rules").values(), *json.loads(json.dumps(own))):
+    files = [path for release in RELEASES for path in release.glob("study/games/*.yaml")]
+    own = [yaml.safe_load(path.read_text()) for path in files]
+    for rules in (*recorded("built-in-rules", FORMAT_1).values(), *json.loads(json.dumps(own))):
         jsonschema.validate(rules, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"name": "Odd", "extends": "pig", "dice": "many"}, schema)

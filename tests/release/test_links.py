@@ -60,7 +60,8 @@ def read_when(page, ready):
 
 @pytest.mark.parametrize("link", ADVICE)
 def test_an_advisor_link_gives_the_same_advice(link, rebuilt, open_page):
-    options = recorded("commands")[f"advise {ADVICE[link]}"]
+    # The rebuilt study has the games of the first, for which these answers were recorded.
+    options = recorded("commands", FORMAT_1)[f"advise {ADVICE[link]}"]
     values, to_win = options["values"][:3], "scores" in link or "players" in link
     page = open_page(f"{(rebuilt / 'site' / 'advisor.html').as_uri()}#{link}")
     text = read_when(page, lambda text: all(shows(text, value, to_win) for value in values))

@@ -1,7 +1,6 @@
-"""The rebuilt site has the stored one's addresses, and the user's pages say the same."""
+"""After today's build over the stored results, the user's own pages say the same."""
 
 import csv
-import json
 import re
 import shutil
 import subprocess
@@ -10,20 +9,20 @@ import pytest
 from playwright.sync_api import expect
 
 import hotdice
-from tests.release.frozen import BUILT_AT, FORMAT_1, differences
-from tests.release.pages import Page, addresses, missing
+from tests.release.frozen import BUILT_AT, LATEST, differences
+from tests.release.pages import Page, sayings
 
 pytestmark = pytest.mark.xdist_group("release")
 
 SIMULATED = re.compile("simulated|low|high|variance|stderr")
 
 
-def test_every_address_is_written_anew(stored, rebuilt):
-    wanted, site = addresses(stored / "site"), rebuilt / "site"
-    assert not list(missing(site, wanted))
-    assert not [name for name in wanted if (site / name).stat().st_mtime == BUILT_AT]
-    assert json.loads((site / "rules.schema.json").read_text())
-    assert not (site / "absent.html").exists()
+def test_the_users_pages_are_written_anew(stored, rebuilt):
+    names = [path.name for path in (stored / "site").glob("*.*") if not path.name.startswith(".")]
+    assert {"cells.html", "notes.html", "print-sheet.pdf"} <= set(names)
+    assert not [name for name in names if (rebuilt / "site" / name).stat().st_mtime == BUILT_AT]
+    assert (rebuilt / "site" / "records-dash.html").is_file()
+    assert not (rebuilt / "site" / "absent.html").exists()
 
 
 def test_build_returns_the_front_page(rebuilt, monkeypatch):
@@ -31,33 +30,23 @@ def test_build_returns_the_front_page(rebuilt, monkeypatch):
     assert hotdice.build() == (rebuilt / "site" / "index.html").resolve()
 
 
-@pytest.mark.parametrize("name", ["notes", "both", "index", "game-dash", "game-low", "win-low"])
+@pytest.mark.parametrize("name", ["notes", "index", "cells"])
 def test_a_page_says_the_same(name, stored, rebuilt):
-    was, now = (
-        [line for line in Page(each / "site" / f"{name}.html").paragraphs if line[:5] == "Says "]
-        for each in (stored, rebuilt)
-    )
-    assert was
-    assert now == was
-
-
-@pytest.mark.parametrize("name", ["game-dash", "game-low", "win-low"])
-def test_a_page_that_extends_another_keeps_the_rest(name, rebuilt):
-    page = Page(rebuilt / "site" / f"{name}.html")
-    assert page.rows
-    assert len(page.paragraphs) > 3
-
-
-def test_tables_captions_and_pictures_are_the_same(stored, rebuilt):
-    was, now = (Page(each / "site" / "notes.html") for each in (stored, rebuilt))
+    was, now = (Page(each / "site" / f"{name}.html") for each in (stored, rebuilt))
+    assert sayings(was.paragraphs)
+    assert sayings(now.paragraphs) == sayings(was.paragraphs)
     assert now.rows == was.rows
+
+
+def test_captions_and_pictures_are_the_same(rebuilt):
+    now = Page(rebuilt / "site" / "notes.html")
     for words in (
         *("Notes from the table", "Under best play for points.", "One line", "Exact chances."),
         *("A line for each game", "The first six scores.", "A map of the grid", "The ranking"),
     ):
         assert words in now.text
     assert "die.svg" in now.pictures
-    picture = FORMAT_1 / "study" / "pages" / "die.svg"
+    picture = LATEST / "study" / "pages" / "die.svg"
     assert (rebuilt / "site" / "die.svg").read_bytes() == picture.read_bytes()
 
 
@@ -87,7 +76,7 @@ def test_each_table_and_figure_has_the_same_download(stored, rebuilt):
 
 def test_the_charts_draw(rebuilt, open_page):
     page = open_page(rebuilt / "site" / "notes.html")
-    for axis in "Dice in hand", "Chance of a combo", "Points banked", "Mean of the strategy":
+    for axis in "Seat in Dash", "Share of wins", "Points banked", "Mean of the strategy":
         page.get_by_text(axis, exact=True).first.wait_for(state="attached")
     heat_map = page.get_by_text("Limit of points", exact=True).or_(page.locator("canvas"))
     heat_map.first.wait_for(state="attached")

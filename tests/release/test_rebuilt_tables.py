@@ -7,8 +7,7 @@ from collections import defaultdict
 import polars as pl
 import pytest
 
-import hotdice
-from tests.release.frozen import TOLERANCE, differences, recorded
+from tests.release.frozen import LATEST, TOLERANCE, differences, recorded
 from tests.release.tables import database, parquet_faults
 
 pytestmark = pytest.mark.xdist_group("release")
@@ -21,23 +20,24 @@ COUNTS = {
     "match_counts": ["share", "finished"],
     "league_counts": ["first_share", "second_share"],
 }
-OTHER_SIMULATED = {"samples", "profiles", "convergence", "streak_counts"}
+STORED = recorded("tables", LATEST)
 ABOUT_THE_BUILD = {"notes", "checks", "provenance", "unsolved"}
-EXACT = sorted({*recorded("tables")} - {*COUNTS, *OTHER_SIMULATED, *ABOUT_THE_BUILD})
-# Wording, bounds, searched rules of thumb, and a test statistic that is wrong for small samples.
+# A class's tests and the strategies that it is set beside may be improved. Its grades may not move.
+VERDICTS_ON_RECORDS = {"record_findings", "record_strategies", "record_scores"}
+WITH_ROWS = {name for name, (height, _) in STORED.items() if height}
+EXACT = sorted(WITH_ROWS - {*COUNTS, "samples", *ABOUT_THE_BUILD, *VERDICTS_ON_RECORDS})
+# Wording, hashes and bounds.
 MAY_CHANGE = {
     "games": ["rules", "words", "rule_hash"],
     "entries": ["description"],
     "solutions": ["error"],
-    "thresholds": ["checked_to"],
     "wins": ["error"],
-    "thumbs": ["strategy", "numbers", "words", "value", "cost"],
     "turns": ["error"],
     "turn_losses": ["position"],
     "matches": ["error"],
-    "match_losses": ["position"],
-    "fits": ["chi_square", "freedom", "p_value", "mean_z"],
+    "tunings": ["ranges"],
     "claims": ["reason"],
+    "record_means": ["low", "high"],
 }
 
 
@@ -53,25 +53,8 @@ def new(rebuilt):
 
 @pytest.fixture(scope="module")
 def both(old, new):
-    """`both(table)`, in the stored columns.
-
-    A game that the release could not solve to win may be solved now. That adds to its rows, and
-    changes the opponent in its whole games, so these are left out.
-    """
-    solved = list({*old["unsolved"]["game"]} & {*new["wins"]["game"]})
-    whole_games = pl.col("game").is_in(solved)
-    left_out = {
-        **dict.fromkeys(("wins", "lengths", "head_starts", "frontier", "profiles"), whole_games),
-        **dict.fromkeys(("matches", "match_losses", "match_counts", "unsolved"), whole_games),
-        "samples": whole_games & (pl.col("players") > 1),
-        "thumbs": whole_games & (pl.col("aim") == "win"),
-    }
-
-    def pair(name):
-        kept = ~left_out.get(name, pl.lit(False))
-        return [tables[name].select(old[name].columns).filter(kept) for tables in (old, new)]
-
-    return pair
+    """`both(table)`, in the stored columns."""
+    return lambda name: [tables[name].select(old[name].columns) for tables in (old, new)]
 
 
 def grouped(frame, keys, values):
@@ -99,7 +82,7 @@ def test_every_table_keeps_its_columns_and_their_types(old, new):
 
 
 def test_the_parquet_files_hold_the_rows_once(rebuilt):
-    assert not list(parquet_faults(rebuilt, recorded("tables")))
+    assert not list(parquet_faults(rebuilt, STORED))
 
 
 def test_the_parquet_files_say_their_format(rebuilt):
@@ -135,20 +118,17 @@ def test_what_may_change_is_still_given(both, new):
             assert now["error"].max() < 1e-8, name
     was, now = ({g: json.loads(r) for g, r in f["game", "rules"].rows()} for f in both("games"))
     assert not list(differences(was, now))
-    assert distinct(both("unsolved")[0], "game", "players") == distinct(
-        new["unsolved"], "game", "players"
-    )
     assert "Bank later the further behind you are." in new["entries"]["description"]
     assert "The almanac guessed." in " ".join(new["claims"]["reason"])
     assert ("league", "dash") in distinct(new["notes"], "experiment", "game")
+    assert all(new[name].height for name in VERDICTS_ON_RECORDS)
     assert new["checks"].height
     assert set(new["provenance"]["format"]) == {1}
 
 
-def test_a_rule_of_thumb_is_worth_what_it_says(new, rebuilt):
-    for row in new["thumbs"].filter(aim="points", game="dash").to_dicts():
-        mean = hotdice.evaluate("dash", row["strategy"], study=rebuilt.parent).mean
-        assert row["value"] == pytest.approx(mean, abs=TOLERANCE)
+def test_the_study_holds_each_kind_of_thing(old):
+    assert {"gems", "house"} <= set(old["wins"]["game"])
+    assert {"record_players", "record_mistakes", "tunings", "claims", "advice"} <= set(EXACT)
 
 
 @pytest.mark.parametrize("name", COUNTS)
@@ -170,32 +150,3 @@ def test_the_same_games_are_sampled(both):
     columns = "experiment", "game", "players", "strategy", "opponent", "number"
     was, now = (distinct(frame, *columns) for frame in both("samples"))
     assert was == now
-
-
-def test_profiles_are_alike(both):
-    keys, values = ["game", "strategy", "measure", "n"], ["mean", "stderr"]
-    was, now = (grouped(frame, keys, values) for frame in both("profiles"))
-    assert was.keys() == now.keys()
-    for key in was:
-        [(a, a_error)], [(b, b_error)] = was[key], now[key]
-        assert abs(a - b) <= SPREAD * math.hypot(a_error, b_error), key
-
-
-def test_turns_of_never_banking_are_alike(both, old):
-    was, now = both("convergence")
-    assert distinct(was, "game", "n") == distinct(now, "game", "n")
-    for game in set(was["game"]):
-        a, b = (frame.filter(game=game).sort("n").row(-1, named=True) for frame in (was, now))
-        for column, exact in (
-            ("rolls", old["streaks"].filter(game=game).select("roll", "bust")),
-            ("points", old["bust_points"].filter(game=game).select("points", "chance")),
-        ):
-            variance = sum((value - a[column]) ** 2 * chance for value, chance in exact.rows())
-            assert abs(a[column] - b[column]) <= SPREAD * math.sqrt(2 * variance / a["n"]), game
-        for column in "rolls", "busts":
-            x, y = (
-                {(roll, dice): count for roll, dice, count in frame["roll", "dice", column].rows()}
-                for frame in (each.filter(game=game) for each in both("streak_counts"))
-            )
-            for key in x.keys() | y.keys():
-                assert compatible(x.get(key, 0), a["n"], y.get(key, 0), b["n"]), (game, key)

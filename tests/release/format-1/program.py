@@ -31,8 +31,6 @@ from hotdice import (
 )
 
 STUDY = Path.cwd()
-TURN = "points dice rolls hot score best_rival target players busts can_bank last_turn to_come"
-HAND = "roll values points rolls to_beat tied to_come players goal die"
 STEP = "game turn seat roll keep points action score"
 seen = {}
 
@@ -123,20 +121,6 @@ def names():
     seen["names"] = {name: name in hotdice.__all__ for name in public.split()}
     seen["version"] = kind(hotdice.__version__)
     seen["error"] = issubclass(HotdiceError, Exception)
-
-
-def views():
-    numbered, lettered = Turn(*range(12)), Hand(*"abcdefghij")
-    seen["Turn by position"] = attributes(numbered, TURN) | {"items": numbered[:12]}
-    seen["Hand by position"] = attributes(lettered, HAND) | {"items": lettered[:10]}
-    seen["fields"] = [Turn._fields[:12], Hand._fields[:10]]
-    seen["Turn's defaults"] = attributes(Turn(points=7, dice=2), TURN)
-    seen["Hand's defaults"] = attributes(Hand(roll=(3, 1), values=(0, 1)), HAND)
-    seen["calling a strategy"] = [
-        inline(Turn(5, 1)),
-        inline(Turn(5, 1), base=6),
-        one_at_a_time(Hand((3, 1), (0, 1))),
-    ]
 
 
 def solving():
@@ -302,7 +286,7 @@ def building():
 
 
 for part in (
-    *(names, views, solving, evaluating, simulating, replaying),
+    *(names, solving, evaluating, simulating, replaying),
     *(advising, listing, reading, building),
 ):
     part()

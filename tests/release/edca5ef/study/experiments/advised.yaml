@@ -1,0 +1,2 @@
+games: [debt, low]
+extras: [advisor]

@@ -1,0 +1,2 @@
+GEMS = 3
+SKULLS = 3

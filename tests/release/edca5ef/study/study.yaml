@@ -1,0 +1,3 @@
+title: Kitchen table dice
+description: Five small games, and a few ways to play them.
+order: [low, dash]
