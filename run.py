@@ -25,7 +25,8 @@ OTHER_SYSTEM = "Use a recent Debian or Ubuntu, in a container or a virtual machi
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
-# Holds the fingerprint of the last complete set-up, or UNFINISHED. It is also the lock.
+# Holds the fingerprint of the last complete set-up and then its extras, or else UNFINISHED.
+# It is also the lock.
 STATE = VENV / "setup-state"
 UNFINISHED = "unfinished"
 
@@ -87,8 +88,22 @@ def fingerprint() -> str:
     return hashlib.sha256(b"\0".join([os.fsencode(ROOT), *inputs])).hexdigest()
 
 
-def is_ready() -> bool:
-    return PYTHON.exists() and STATE.exists() and STATE.read_text() == fingerprint()
+def extras_for(args: list[str]) -> set[str]:
+    """The optional packages that a command needs. A build needs none."""
+    extras = {"dev"} if args[:1] == ["test"] else set()
+    if "--slurm" in args or (extras and any("slurm" in word for word in args)):
+        extras.add("slurm")
+    return extras
+
+
+def installed_extras() -> set[str]:
+    return set(STATE.read_text().split()[1:])
+
+
+def is_ready(extras: set[str]) -> bool:
+    if not (PYTHON.exists() and STATE.exists()):
+        return False
+    return STATE.read_text().startswith(fingerprint()) and extras <= installed_extras()
 
 
 def can_be_updated() -> bool:
@@ -117,8 +132,9 @@ def run_step(command: list[str], lock: int, advice: str) -> None:
         sys.exit(f"Set-up failed. {advice} Then run the same command again.")
 
 
-def install(lock: int) -> None:
+def install(lock: int, extras: set[str]) -> None:
     wanted, reusable = fingerprint(), can_be_updated()
+    kept = sorted(extras | installed_extras())  # so that those too stay at their locked versions
     STATE.write_text(UNFINISHED)
     print(f"Installing into {VENV}. This can take a few minutes.", file=sys.stderr)
     if not reusable:
@@ -127,7 +143,8 @@ def install(lock: int) -> None:
         empty_venv()
         advice = "Install Python's venv module (python3-venv on Debian and Ubuntu)."
         run_step([base_python, "-Im", "venv", str(VENV)], lock, advice)
-    packages = ["--requirement", "requirements.lock", "--editable", ".[dev,slurm]"]
+    project = f".[{','.join(kept)}]" if kept else "."
+    packages = ["--constraint", "requirements.lock", "--editable", project]
     pip = [str(PYTHON), "-Im", "pip", "--disable-pip-version-check", "--quiet"]
     advice = (
         "pip's message is above. If it could not connect or write, check the network and the free "
@@ -136,10 +153,10 @@ def install(lock: int) -> None:
         f"{platform.machine()}: see Platforms in docs/limits.md."
     )
     run_step([*pip, "install", *packages], lock, advice)
-    STATE.write_text(wanted)
+    STATE.write_text(" ".join([wanted, *kept]))
 
 
-def set_up() -> None:
+def set_up(extras: set[str]) -> None:
     import fcntl  # Not at the top: Windows lacks it, and should get main's message instead.
 
     VENV.mkdir(exist_ok=True)
@@ -149,8 +166,8 @@ def set_up() -> None:
         except BlockingIOError:
             print("Waiting for another run.py to finish setting up.", file=sys.stderr)
             fcntl.flock(lock, fcntl.LOCK_EX)
-        if not is_ready():
-            install(lock.fileno())
+        if not is_ready(extras):
+            install(lock.fileno(), extras)
 
 
 def hand_over(args: list[str]) -> NoReturn:
@@ -166,11 +183,12 @@ def hand_over(args: list[str]) -> NoReturn:
 
 def main() -> None:
     try:
-        if not is_ready():
+        extras = extras_for(sys.argv[1:])
+        if not is_ready(extras):
             obstacle = system_obstacle() or python_obstacle()  # No `:=`: Python 3.7 must get here.
             if obstacle:
                 sys.exit(f"hotdice cannot be installed here: {obstacle}")
-            set_up()
+            set_up(extras)
         hand_over(sys.argv[1:])
     except OSError as error:
         sys.exit(f"Set-up failed: {error}. Mend that, or delete {VENV}, and try again.")

@@ -26,7 +26,7 @@ import pathlib, sys
 if "install" in sys.argv:
     print("pip talks on standard output")
     with open("installs.log", "a") as log:
-        log.write("install\\n")
+        log.write(sys.argv[-1] + "\\n")
     sys.exit(pathlib.Path("offline").exists())
 """
 # Runs the real run.py, but makes its environments without pip and puts the stand-ins in them.
@@ -92,6 +92,12 @@ def test_a_second_run_is_silent_and_passes_its_arguments_on(project):
 def test_tests_run_from_the_top_of_the_project(project):
     expected = ["pytest", str(project), "-n", "2", "--dist", "loadgroup", "-k", "greed"]
     assert handed_over(project, "test", "-k", "greed") == expected
+
+
+def test_each_command_installs_only_the_extras_that_it_needs(project):
+    for command in [], ["test"], ["solve", "pig"], ["build", "--slurm"], ["test", "-m", "slurm"]:
+        run(project, *command)
+    assert (project / "installs.log").read_text().split() == [".", ".[dev]", ".[dev,slurm]"]
 
 
 def test_a_file_in_the_working_directory_shadows_nothing(project):

@@ -3,7 +3,9 @@ import pytest
 from hotdice import advise
 from hotdice.engine import Engine
 from hotdice.rules import load_game
+from hotdice.solver.course import length_chances, visits
 from hotdice.surveys import duel, race
+from tests.oracle.mixtures import race_mixture
 from tests.support import engine_for, run_of, seated
 
 
@@ -104,3 +106,13 @@ def test_hot_faces_and_forced_rolls_are_as_the_advisor_has_them(tmp_path):
         scores, first = [row["score"], row["rival"]], row["decline_from"]
         kept = [advise(game, row["roll"], turn=t, scores=scores)[0].keep for t in range(first + 1)]
         assert kept == [(1, 3, 4)] * first + [(1,)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_visits_add_up_to_the_mean_length_of_a_game(seed):
+    rules = race_mixture(seed).model_copy(update={"piggyback": False})
+    duel = Duel(engine_for(rules).table)
+    lengths = length_chances(duel.positions, [duel.best, duel.best])
+    found = visits(duel.positions, duel.best, duel.best)
+    assert not found.cut_short
+    assert found.mean.sum() == approx(sum(n * p for n, p in enumerate(lengths, 1)), rel=1e-8)

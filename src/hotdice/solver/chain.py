@@ -26,7 +26,6 @@ from hotdice.solver.positions import Positions
 MAX_PASSES = 500
 SMALL_PASSES = 1_000_000  # times positions. A small game that lasts long may take more passes.
 FEW_PASSES = 50  # These are made before a solve settles for rough values.
-MAX_TURNS = 20_000
 ByPlace = Sequence[TurnDistributions]  # for the positions of one stage
 
 
@@ -116,41 +115,6 @@ def floor_effect(positions: Positions, by_stage: Sequence[ByPlace], values: Floa
         for place, ends in enumerate(turns):
             effect[place, stage] = (ends.bust[ends.row] * at_stake[stage]).sum(axis=1)
     return effect
-
-
-def course(positions: Positions, seats: Sequence[TurnDistributions]) -> tuple[Floats, list[float]]:
-    """Each seat's mean visits to each position, and the chance that turn n ends the game."""
-    visits, ended = np.zeros((len(seats), len(positions))), list[float]()
-    mass, over = np.eye(1, len(positions), positions.opening)[0], positions.keys < 0
-    table = positions.successor, positions.row, positions.start, positions.after_bust
-    while mass.sum() > 1e-12 and len(ended) < MAX_TURNS:
-        seat, before, mass = len(ended) % len(seats), mass, np.zeros(len(mass))
-        visits[seat] += before
-        _push(*table, seats[seat], before, mass)
-        ended.append(float(mass[over].sum()))
-        mass[over] = 0.0
-    return visits, ended
-
-
-@kernel
-def _push(
-    successor: Any,
-    rows: Ints,
-    starts: Ints,
-    after_bust: Ints,
-    ends: TurnDistributions,
-    before: Floats,
-    after: Floats,
-) -> None:
-    last = successor.shape[1] - 1
-    for position, mass in enumerate(before):
-        if mass > 1e-20:
-            row, onward, start = ends.row[position], successor[rows[position]], starts[position]
-            for t in range(ends.first[row], ends.stop[row]):
-                following = item(onward, min(max(0, start + t), last))
-                after[following] += mass * item(ends.chance, ends.offset[row] + t)
-            for kind in range(after_bust.shape[1]):
-                after[after_bust[position, kind]] += mass * ends.bust[row, kind]
 
 
 @kernel

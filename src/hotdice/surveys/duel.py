@@ -20,7 +20,8 @@ from hotdice.model.results import Shares
 from hotdice.players.optimal import to_win
 from hotdice.players.policy import Policy
 from hotdice.solver import race
-from hotdice.solver.chain import MAX_TURNS, Chain, course
+from hotdice.solver.chain import Chain
+from hotdice.solver.course import visits
 from hotdice.solver.iteration import Iteration
 from hotdice.solver.outcomes import TurnDistributions
 from hotdice.solver.positions import Positions
@@ -104,10 +105,10 @@ class Duel:
             return
         others, size = self.turns(rival or self.optimum), abs if rival else float
         afterwards = self._against_itself(others) if rival else self.perfect
-        leading, following = course(at, [theirs, others]), course(at, [others, theirs])
+        leading, following = visits(at, theirs, others), visits(at, others, theirs)
         usual = np.flatnonzero(at.stage >= 0)
-        visits = (leading[0][0] + following[0][1])[usual] / 2
-        lost = visits * _shortfall(afterwards, usual, theirs.of(usual))
+        turns = (leading.mean[0] + following.mean[1])[usual] / 2
+        lost = turns * _shortfall(afterwards, usual, theirs.of(usual))
         band = -(-rules.target // BANDS)
         bands = at.scoreboards(usual)[:, SCORE].clip(0) // band @ [BANDS, 1]
 
@@ -118,7 +119,7 @@ class Duel:
             return f"{index * band * rules.unit:,} to {top:,}"
 
         for index, (times, loss) in enumerate(
-            zip(np.bincount(bands, visits), np.bincount(bands, lost), strict=True)
+            zip(np.bincount(bands, turns), np.bincount(bands, lost), strict=True)
         ):
             if size(loss) > 1e-9:
                 where = f"on {span(index // BANDS)} against {span(index % BANDS)}"
@@ -126,8 +127,8 @@ class Duel:
         pair = policy, rival or self.optimum
         share = (self._shares(*pair).win[0] + self._shares(*pair[::-1]).win[1]) / 2
         if size(rest := 0.5 - share - lost.sum()) > 1e-8:
-            cut_short = MAX_TURNS in (len(leading[1]), len(following[1]))
-            where = "in the last turn" + cut_short * f", or after {MAX_TURNS:,} turns"
+            cut_short = leading.cut_short or following.cut_short
+            where = "in the last turn" + cut_short * ", or in games too long to follow"
             yield {"position": where, "visits": None, "loss": rest}
 
     def _against_itself(self, turns: TurnDistributions) -> Chain:
@@ -138,10 +139,10 @@ class Duel:
     def estimator(self, samples: int = 72) -> Callable[[Policy], float]:
         """A quick measure of a policy's shortfall: its turns in a spread of likely positions."""
         at = self.positions
-        visits, usual = course(at, [self.best, self.best])[0].sum(axis=0) / 2, at.stage >= 0
-        spreads = [_spread(visits * usual, samples)]
+        met, usual = visits(at, self.best, self.best).mean.sum(axis=0) / 2, at.stage >= 0
+        spreads = [_spread(met * usual, samples)]
         if self.table.race.ending != FIRST_TO_TARGET:
-            spreads.append(_spread(visits * ~usual, samples // 6))
+            spreads.append(_spread(met * ~usual, samples // 6))
         where, weights = map(np.concatenate, zip(*spreads, strict=True))
 
         def estimate(policy: Policy) -> float:

@@ -13,7 +13,7 @@ from hotdice.model.turn import owners
 from hotdice.native.lanes import LANES
 from hotdice.solver import piggyback, race
 from hotdice.solver.batch import rolling_values
-from hotdice.solver.chain import course
+from hotdice.solver.course import length_chances
 from hotdice.solver.planner import Optimal
 from hotdice.solver.soundness import fewest_points
 from hotdice.solver.sweep import MUST_ROLL, rare_points
@@ -37,7 +37,7 @@ def describe_match(table: Table, players: int) -> Findings:
         live, row = np.flatnonzero(at.keys >= 0), np.zeros(len(at), np.int64)
         row[live] = np.arange(len(live))
         turns = best.stored or best.distributions(live, 1e-15).of(row)
-        ended = enumerate(course(at, [turns, turns])[1], 1)
+        ended = enumerate(length_chances(at, [turns, turns]), 1)
         found["lengths"] = [{"turns": n, "chance": chance} for n, chance in ended if chance]
     return found
 
