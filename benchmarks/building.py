@@ -1,23 +1,29 @@
-"""Whole builds, beside those of the first release."""
+"""What a user waits for in a fresh clone, beside the same in an earlier commit.
 
-import compileall
+python benchmarks/building.py COMMIT [ROW ...]
+
+It times what is committed. Each version gets a clone, an environment and a cache of its own.
+"""
+
+import argparse
+import os
 import shutil
 import subprocess
-import tarfile
-from collections.abc import Iterator
-from functools import partial
-from io import BytesIO
+import sys
+import tempfile
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from measuring import Finished, Line, MismatchError, MissingError, command, duration, verdict
-
-from hotdice import open_results
-from hotdice.paths import HOME, cache_folder
-from hotdice.report.quarto import VERSION, run_quarto
-
-RELEASE = "45b0b29"
-EDITS = 3
-SMALL_STUDY = {
+REPOSITORY = Path(__file__).resolve().parents[1]
+EXPERIMENT = """
+games: greed
+players: [1, 2]
+strategies: [{bank-at: {points: [15, 20, 25]}}]
+n: 20,000
+"""
+TINY_STUDY = {
     "games/dash.yaml": "name: Dash\nextends: pig\ntarget: 20\n",
     "games/low.yaml": "name: Low\nfamily: keep-and-reroll\ndice: 3\nsides: 4\ngoal: lowest\n",
     "experiments/limits.yaml": "games: dash\nplayers: [1, 2]\n"
@@ -25,95 +31,140 @@ SMALL_STUDY = {
     "experiments/keeps.yaml": "games: low\nplayers: [1, 2]\nstrategies: [keep-best, keep-all]\n",
     "pages/notes.qmd": '---\ntitle: Notes\n---\n\n<< value("SELECT count(*) FROM games") >>.\n',
 }
+SHARES = "SELECT game, players, seat, round(share, 6) FROM wins"
 
 
-class Version:
-    """hotdice's source at one commit, with a cache of its own. Both run in this environment."""
-
-    def __init__(self, source: Path, folder: Path) -> None:
-        self.source, self.folder, self.cache = source, folder, folder / "cache"
-        self.cache.mkdir(parents=True)
-        (self.cache / f"quarto-{VERSION}").symlink_to(cache_folder() / f"quarto-{VERSION}")
-        compileall.compile_dir(source / "src", quiet=1)
-
-    def build(self, study: str) -> Finished:
-        settings = {"PYTHONPATH": str(self.source / "src"), "HOTDICE_CACHE": str(self.cache)}
-        return command("build", "--cores", "2", folder=self.folder / study, **settings)
-
-    def edit(self, study: str, page: str) -> Finished:
-        """The quickest of a few."""
-        builds = []
-        for _ in range(EDITS):
-            with (self.folder / study / "pages" / page).open("a") as file:
-                file.write("\nOne more line.\n")
-            builds.append(self.build(study))
-        return min(builds)
-
-    def shares(self, study: str) -> set[tuple]:
-        results = open_results(self.folder / study / "results")
-        query = "SELECT game, players, seat, round(share, 9) FROM wins"
-        return set(results.sql(query).rows())
+class Timed(NamedTuple):
+    seconds: float
+    remark: str = ""
+    shares: frozenset[str] = frozenset()  # the solved shares of wins, which must agree
 
 
-def versions(scratch: Path) -> tuple[Version, Version]:
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=HOME, capture_output=True)
-    if archive.returncode:
-        raise MissingError(f"git cannot find the commit {RELEASE}.")
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
-        files.extractall(scratch / "source", filter="data")
-    run_quarto(["--version"], scratch)  # Installing it is not timed.
-    return Version(HOME, scratch / "now"), Version(scratch / "source", scratch / "then")
+class Clone:
+    def __init__(self, commit: str, folder: Path) -> None:
+        self.root, self.cache = folder / "clone", folder / "cache"
+        subprocess.run(["git", "clone", "--quiet", REPOSITORY, self.root], check=True)
+        subprocess.run(["git", "checkout", "--quiet", commit], cwd=self.root, check=True)
+        self.installing = self.hotdice("--version")[0]
+        files = (path for path in (self.root / ".venv").rglob("*") if path.is_file())
+        self.megabytes = sum(path.lstat().st_size for path in files) / 1e6
+
+    def run(self, *command: str | Path, folder: Path | None = None) -> tuple[float, str]:
+        environment = os.environ | {"HOTDICE_CACHE": str(self.cache), "PYTHONPATH": ""}
+        start = time.perf_counter()
+        done = subprocess.run(
+            command, cwd=folder or self.root, env=environment, capture_output=True, text=True
+        )
+        if done.returncode:
+            sys.exit(f"{command} failed:\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}")
+        return time.perf_counter() - start, done.stdout
+
+    def hotdice(self, *words: str, folder: Path | None = None) -> tuple[float, str]:
+        return self.run(sys.executable, self.root / "run.py", *words, folder=folder)
+
+    def build(self, *options: str, folder: Path | None = None) -> Timed:
+        """From no results."""
+        for name in "results", ".snakemake":
+            shutil.rmtree((folder or self.root) / name, ignore_errors=True)
+        seconds, said = self.hotdice("build", *options, folder=folder)
+        page = Path(said.splitlines()[-1].partition(" is at ")[2])
+        query = "sql", SHARES, "--csv", f"--results={page.parents[1]}"
+        shares = frozenset(self.hotdice(*query)[1].splitlines()[1:])
+        return Timed(seconds, f"{len(list(page.parent.glob('*.html')))} pages", shares)
+
+    def forget_kernels(self) -> None:
+        shutil.rmtree(self.cache / "engines", ignore_errors=True)
 
 
-def line(title: str, ours: Finished, theirs: Finished, goal: float | None) -> Line:
-    ratio = theirs.seconds / ours.seconds
-    return Line(
-        title,
-        f"{duration(ours.seconds)}, {ours.megabytes:,.0f} MB",
-        f"{RELEASE}: {duration(theirs.seconds)}, {theirs.megabytes:,.0f} MB",
-        f"{ratio:.2f}×",
-        verdict(f"{goal:g}×", ratio >= goal) if goal else "",
-    )
+def install(clone: Clone) -> Timed:
+    return Timed(clone.installing, f"{clone.megabytes:,.0f} MB")
 
 
-def built_in_study(scratch: Path) -> Iterator[Line]:
-    """Each starts with no compiled kernel and no solved game."""
-    now, then = both = versions(scratch / "built-in")
-    for each in both:
-        strategies = shutil.ignore_patterns("strategies")  # They stay the built-in ones.
-        shutil.copytree(each.source / "data", each.folder / "study", ignore=strategies)
-    yield line("each version's built-in study, cold", now.build("study"), then.build("study"), 3)
-    if not now.shares("study") >= then.shares("study"):  # The release solved fewer games.
-        raise MismatchError("the builds' solutions differ")
-    yield line("one page edited", *(each.edit("study", "threes-table.qmd") for each in both), 10)
-    yield line("nothing to do", now.build("study"), then.build("study"), None)
+def default(clone: Clone) -> Timed:
+    """With an empty cache, so it installs Quarto and compiles the kernels."""
+    shutil.rmtree(clone.cache, ignore_errors=True)
+    return clone.build()
 
 
-def small_study(scratch: Path) -> Iterator[Line]:
-    """A first build compiles the kernels, and the one that is timed then starts with no results."""
-    now, then = both = versions(scratch / "small")
-    for each in both:
-        for study in ("first", "study"):
-            for name, text in SMALL_STUDY.items():
-                (each.folder / study / name).parent.mkdir(parents=True, exist_ok=True)
-                (each.folder / study / name).write_text(text)
-    first = now.build("first"), then.build("first")
-    for solved in then.cache.glob("engines/*/solved"):
-        shutil.rmtree(solved)
-    yield line("a study of two tiny games", now.build("study"), then.build("study"), 3)
-    if now.shares("study") != then.shares("study"):
-        raise MismatchError("the builds' solutions differ")
-    yield line("the same, with an empty cache", *first, None)
-    yield line("one of its pages edited", *(each.edit("study", "notes.qmd") for each in both), 4)
+def experiment(clone: Clone) -> Timed:
+    """With the kernels compiled. A version without `--only` has to build everything."""
+    path = clone.root / "data/experiments/mine.yaml"
+    path.write_text(EXPERIMENT)
+    only = ["--only", "mine"] if "--only" in clone.hotdice("build", "--help")[1] else []
+    if not (clone.cache / "engines").exists():
+        clone.build(*only)
+    found = clone.build(*only)
+    path.unlink()
+    return found
 
 
-def optimal_for_three(scratch: Path) -> Iterator[Line]:
-    """A game of Greed to 100, once it is solved. The release is given fewer games."""
-    found = []
-    for each, games in zip(versions(scratch / "three"), (1_000_000, 20_000), strict=True):
-        settings = {"PYTHONPATH": str(each.source / "src"), "HOTDICE_CACHE": str(each.cache)}
-        ask = partial(command, "simulate", "greed", *["optimal-win"] * 3, folder=each.folder)
-        ask("-n", "2", **settings)
-        whole = ask("-n", str(games), **settings)
-        found.append(whole._replace(seconds=whole.seconds / games))
-    yield line("a game of `optimal-win` for three", *found, 20)
+def tiny(clone: Clone) -> Timed:
+    """A first build compiles the kernels. The quickest of the next three counts."""
+    study = clone.root.with_name("tiny")
+    for name, text in TINY_STUDY.items():
+        (study / name).parent.mkdir(parents=True, exist_ok=True)
+        (study / name).write_text(text)
+    _, *later = (clone.build(folder=study) for _ in range(4))
+    return min(later)
+
+
+def tests(clone: Clone) -> Timed:
+    clone.hotdice("test", "--version")  # The install is not timed.
+    clone.forget_kernels()
+    seconds, said = clone.hotdice("test", "--quiet")
+    return Timed(seconds, said.splitlines()[-1].partition(",")[0])
+
+
+def ci(clone: Clone) -> Timed:
+    """It installs Debian's packages, so it needs root."""
+    subprocess.run(["git", "clean", "-qxdf"], cwd=clone.root, check=True)
+    return Timed(clone.run("bash", ".ci/run")[0])
+
+
+def full(clone: Clone) -> Timed:
+    clone.forget_kernels()
+    return clone.build("--full")
+
+
+ROWS: dict[str, tuple[str, Callable[[Clone], Timed]]] = {
+    "install": ("the install for `python3 run.py`", install),
+    "default": ("`python3 run.py`", default),
+    "experiment": ("one new experiment and its page", experiment),
+    "tiny": ("a study of two tiny games", tiny),
+    "full": ("`build --full`", full),
+    "tests": ("`python3 run.py test`", tests),
+    "ci": ("`.ci/run`", ci),
+}
+
+
+def refuse_other_answers(ours: frozenset[str], theirs: frozenset[str]) -> None:
+    """Each line ends with a share. Either version may solve games that the other does not."""
+    known = dict(line.rsplit(",", 1) for line in theirs)
+    for line in ours:
+        seat, share = line.rsplit(",", 1)
+        if abs(float(known.get(seat, share)) - float(share)) > 2e-6:
+            sys.exit(f"The versions disagree on {seat}: {share} against {known[seat]}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commit")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
+    given = parser.parse_args()
+    if unknown := set(given.rows) - set(ROWS):
+        parser.error(f"there is no row '{min(unknown)}'. Choose from: {', '.join(ROWS)}.")
+    head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=REPOSITORY, text=True).strip()
+    with tempfile.TemporaryDirectory() as scratch:
+        clones = Clone(head, Path(scratch, "now")), Clone(given.commit, Path(scratch, "then"))
+        print(f"| job | now | {given.commit} | times as fast |\n|---|---|---|---|")
+        for name in given.rows or ROWS:
+            title, measure = ROWS[name]
+            ours, theirs = map(measure, clones)
+            refuse_other_answers(ours.shares, theirs.shares)
+            cells = [f"{each.seconds:.1f} s {each.remark}".strip() for each in (ours, theirs)]
+            print("|", title, "|", " | ".join(cells), f"| {theirs.seconds / ours.seconds:.2f} |")
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

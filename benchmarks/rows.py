@@ -6,7 +6,6 @@ from itertools import count
 from math import isclose
 from pathlib import Path
 
-import building
 import peers
 from measuring import (
     Answer,
@@ -239,18 +238,3 @@ def three_players(_scratch: Path) -> Lines:
     table = Engine(game).table
     answer = timed(lambda: (solve_afresh(table, 3, cores=2).summary.win[0], 0))()
     yield Line("three-player Greed to 100, on two cores", duration(answer.seconds))
-
-
-@row
-def optimal_for_three(scratch: Path) -> Lines:
-    return building.optimal_for_three(scratch)
-
-
-@row
-def builds(scratch: Path) -> Lines:
-    return building.built_in_study(scratch)
-
-
-@row
-def small_builds(scratch: Path) -> Lines:
-    return building.small_study(scratch)

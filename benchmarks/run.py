@@ -7,13 +7,7 @@ import tempfile
 from pathlib import Path
 
 # These run only when they are named.
-SLOW = (
-    "facebook",
-    "ten-thousand",
-    "optimal-for-three",
-    "builds",
-    "small-builds",
-)
+SLOW = ("facebook", "ten-thousand")
 
 
 def main() -> None:

@@ -2,8 +2,9 @@ title: hotdice
 description: Two dice games from two articles, solved exactly and checked by simulation.
 order: [greed, threes, greed-two-dice, greed-no-sevens, greed-no-tuples, ten-thousand]
 quick: [threes, greed]
-# The default build is the two articles' games. These join them in a full one.
+# The default build has the two articles' games, and Pig. A full build adds these.
 full:
+  # Games
   - facebook-farkle
   - farkle
   - great-rolled-ones
@@ -13,5 +14,11 @@ full:
   - threes-street
   - two-dice-pig
   - zilch
-  - zilch-league
   - zombie-dice-yellow
+  # Experiments
+  - greed-groups
+  - greed-target
+  - greed-three
+  - ten-thousand-league
+  - threes-dice
+  - zilch-league

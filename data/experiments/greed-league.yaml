@@ -15,5 +15,5 @@ strategies:
   - hot-hand
   - gamblers-fallacy
   - never-bank
-n: 50,000
+n: 10,000  # Every share is exact, so the simulation is only a check.
 seed: 2023

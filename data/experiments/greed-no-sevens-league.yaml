@@ -12,5 +12,5 @@ strategies:
   - bank-by-dice: {points: 5/10/50/400}
   - bank-at: {points: 10}
   - bank-after: {rolls: 2}
-n: 50,000
+n: 10,000  # Every share is exact, so the simulation is only a check.
 seed: 2023

@@ -12,5 +12,5 @@ strategies:
   - bank-by-dice: {points: 2/10}
   - bank-at: {points: 5}
   - bank-after: {rolls: 1}
-n: 50,000
+n: 10,000  # Every share is exact, so the simulation is only a check.
 seed: 2023

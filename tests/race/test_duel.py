@@ -111,8 +111,8 @@ def test_hot_faces_and_forced_rolls_are_as_the_advisor_has_them(tmp_path):
 @pytest.mark.parametrize("seed", range(12))
 def test_visits_add_up_to_the_mean_length_of_a_game(seed):
     rules = race_mixture(seed).model_copy(update={"piggyback": False})
-    duel = Duel(engine_for(rules).table)
-    lengths = length_chances(duel.positions, [duel.best, duel.best])
-    found = visits(duel.positions, duel.best, duel.best)
+    game = duel.Duel(engine_for(rules).table)
+    lengths = length_chances(game.positions, [game.best, game.best])
+    found = visits(game.positions, game.best, game.best)
     assert not found.cut_short
-    assert found.mean.sum() == approx(sum(n * p for n, p in enumerate(lengths, 1)), rel=1e-8)
+    assert found.mean.sum() == pytest.approx(sum(n * p for n, p in enumerate(lengths, 1)), 1e-8)
