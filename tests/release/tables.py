@@ -23,6 +23,8 @@ def parquet_faults(results, names):
     tables = database(results)
     for name in sorted(set(names) - ONLY_IN_THE_DATABASE):
         table, files = tables[name], str(results / "tables" / name / "*.parquet")
+        if table.is_empty() and not (results / "tables" / name).exists():
+            continue  # No job of this study writes that table.
         with duckdb.connect() as connection:
             by_duckdb = pl.DataFrame(connection.read_parquet(files))
         for reader, frame in ("Polars", pl.read_parquet(files)), ("DuckDB", by_duckdb):

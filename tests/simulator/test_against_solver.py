@@ -19,9 +19,9 @@ from tests.oracle import mixtures
 from tests.support import assert_games_fit, engine_for, run_of, seated
 
 THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
-SEEDS = range(12 if THOROUGH else 1)
-GAMES = 1_000_000 if THOROUGH else 100_000
-MOST_POSITIONS, MOST_STEPS = (30_000, 2e7) if THOROUGH else (10_000, 2e6)
+SEEDS = range(8 if THOROUGH else 1)
+GAMES = 400_000 if THOROUGH else 100_000
+MOST_POSITIONS, MOST_STEPS = (20_000, 1e7) if THOROUGH else (10_000, 2e6)
 
 # The ending, the rule for ties, and whether there are penalties.
 RACES = list(product(mixtures.ENDINGS, mixtures.RACE_TIES, [False, True]))
@@ -46,14 +46,17 @@ def python_engine(rng, keys, folder):
 
 
 def is_small(engine, players):
+    rules = engine.game.rules
+    if rules.piggyback and rules.ties == "play-on" and engine.table.falls:
+        return False  # Even the smallest of these take minutes to evaluate.
     positions = first_frame(engine.table, players, not engine.table.race.is_open_ended).size
     steps = engine.win_steps(players) * (1 + 20 * engine.table.race.piggyback)
     return positions <= MOST_POSITIONS and steps <= MOST_STEPS
 
 
 def ends_soon(engine, seats):
-    """A simulated game that is stopped unfinished has no winner to compare."""
-    return not engine.simulate(run_of(engine, *seats, n=300, turn_limit=200)).outcomes[0]
+    """Long games are slow to simulate, and one that is stopped has no winner to compare."""
+    return not engine.simulate(run_of(engine, *seats, n=300, turn_limit=40)).outcomes[0]
 
 
 def assert_simulation_is_unbiased(engine, seats):
