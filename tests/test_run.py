@@ -153,7 +153,8 @@ def pretend(monkeypatch):
         }
         for name, answer in (usual | answers).items():
             monkeypatch.setattr(platform, name, lambda answer=answer: answer)
-        monkeypatch.setattr(launcher, "sys", SimpleNamespace(version_info=python, exit=sys.exit))
+        system = SimpleNamespace(version_info=python, exit=sys.exit, argv=["run.py"])
+        monkeypatch.setattr(launcher, "sys", system)
         monkeypatch.setitem(sysconfig.get_config_vars(), "Py_GIL_DISABLED", free_threaded)
         monkeypatch.setenv("CC", "no-such-compiler")
 

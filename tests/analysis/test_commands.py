@@ -57,7 +57,7 @@ def test_the_printed_replay_is_the_first_game_of_the_download(study, written, ex
     (study / "experiments/e.yaml").write_text(f"{{{experiment}, {playing}}}")
     found = Study(study)
     job = next(job for job in Plan(found).jobs.values() if job.rule == "simulate")
-    rows = [row | {"game": job.game_id} for row in simulate.run(Task(job, found.roster))["samples"]]
+    rows = [row | {"game": job.game_id} for row in simulate.run(Task(job, study))["samples"]]
     shown = sample_games(written(samples=rows), "e")
 
     _, name, *words = shlex.split(replay_command(shown.game, shown.lineup, 7))

@@ -75,8 +75,9 @@ def test_two_kinds_of_cpu_fill_one_cache_at_once(tmp_path, start_kernel):
     for expected in (COMPILED, LOADED):
         processes = [start_kernel(**kind) for kind in kinds]
         assert [outcome(process) for process in processes] == [expected, expected]
-    # There is no index, nor any other file that both write.
-    assert len([path for path in (tmp_path / "cache").rglob("*") if path.is_file()]) == 2
+    # Each has its machine code and its lock. There is no index, nor any other file that both write.
+    files = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+    assert (len(files), sum(path.suffix == ".lock" for path in files)) == (4, 2)
 
 
 def test_other_versions_and_signatures_get_their_own_kernels(tmp_path, monkeypatch):

@@ -14,7 +14,6 @@ from hotdice.jobs import grade
 from hotdice.jobs.task import Task
 from hotdice.paths import HOME
 from hotdice.rules import load_game
-from hotdice.strategies.roster import Roster
 from hotdice.study.folder import Study
 from hotdice.study.plan import Plan
 from hotdice.study.privacy import protect_records
@@ -50,7 +49,7 @@ def records_in(files):
 
 
 def built_tables(study, game):
-    return grade.run(Task(Plan(Study(study)).jobs[f"grade.{game}"], Roster()))
+    return grade.run(Task(Plan(Study(study)).jobs[f"grade.{game}"], study))
 
 
 @pytest.fixture

@@ -125,6 +125,5 @@ def test_a_strategy_sees_its_turns_left(game):
     assert 0 < hotdice.evaluate(game("ending: rounds\nrounds: 3"), late, "never-bank").win[1] < 0.3
 
 
-def test_a_group_is_refused_with_the_reason_where_near_best_cannot_play():
-    with pytest.raises(HotdiceError, match="no near-best play either: with equal turns"):
-        hotdice.advise("greed-equal-turns", players=5)
+def test_a_group_is_advised_for_points_where_near_best_cannot_play():
+    assert hotdice.advise("greed-equal-turns", players=5).basis == "points"
