@@ -24,7 +24,7 @@ from hotdice.solver.outcomes import TurnDistributions
 from hotdice.solver.positions import Positions
 
 MAX_PASSES = 500
-SMALL_PASSES = 1_000_000  # times positions. A small game that lasts long may take more passes.
+SMALL_PASSES = 10_000_000  # times positions. A small game that lasts long may take more passes.
 FEW_PASSES = 50  # These are made before a solve settles for rough values.
 ByPlace = Sequence[TurnDistributions]  # for the positions of one stage
 
@@ -83,7 +83,7 @@ class Chain:
         bounds = np.cumsum([0, *(len(at.stages[number]) for number in again)])
         turns = np.array([[ends.addresses() for ends in by_stage[number]] for number in again])
         weighed = self._gained, self.leaves, self.bonus
-        for passes in range(2, max(MAX_PASSES, SMALL_PASSES // max(100, len(at))) + 1):
+        for passes in range(2, max(MAX_PASSES, SMALL_PASSES // max(100, len(order))) + 1):
             change = _pass(self._links, order, bounds, turns, *weighed, self.values)
             rate = min(change / before, 0.999) if before else 0.0
             to_come = change * max(1, rate / (1 - rate))
