@@ -112,3 +112,14 @@ def test_the_first_seat_may_bank_a_tie_that_it_would_win(tmp_path):
     found = hotdice.simulate(path, "optimal-win", "optimal-win", n=1_000_000)
     assert hotdice.solve(path, 2).win[0] == pytest.approx(0.459059, abs=5e-7)
     assert found.win[0] == pytest.approx(0.459059, abs=4 * found.stderr[0])
+
+
+@pytest.mark.parametrize("keys", [{"ties": "earlier"}, {"bust_penalty": {1: 2}}], ids=str)
+def test_a_last_round_in_python_counts_on_the_rivals_bust(keys, tmp_path):
+    """A 1 scores a point, and a 2 or a 3 is a bust."""
+    scores = [(1, 0, "choose")]
+    keys = keys | {"ending": "rounds", "rounds": 2}
+    source = mixtures.PYTHON_GAME.format(dice=[1], moves=[[scores, [], []]], scores=[0], keys=keys)
+    (tmp_path / "points.py").write_text(source)
+    engine = Engine(load_game(tmp_path / "points.py"))
+    assert_simulation_is_unbiased(engine, ["optimal-points", "optimal-win"])
