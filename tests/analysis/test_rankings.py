@@ -200,7 +200,7 @@ def test_settings_that_differ_only_by_luck_share_the_lead(written):
     ones = {"optimal-points": 9000, "s:x=2": 3000, "s:x=3": 5000, "s:x=4": 5020}
     tables = simulated_turns(written, ones)
     (grid,) = grids(tables, "e", "g")
-    assert (grid.leaders["x"].to_list(), grid.edges) == ([3, 4], [])
+    assert (grid.leaders["x"].to_list(), grid.edges) == ([3, 4], ["x"])
     found = standings(tables, "e", "g")
     assert (found.challenger["strategy"], found.level_with) == ("s:x=4", 1)
     assert found.challenger["gap"] == pytest.approx(0.9 - 0.502)

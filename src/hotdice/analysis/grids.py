@@ -15,7 +15,7 @@ class Grid(NamedTuple):
     parameters: list[str]  # the one or two that vary
     values: pl.DataFrame  # the settings' own ranking, with those parameters as `x` and `y`
     best: Row  # of `values`
-    edges: list[str]  # the parameters that do best only at an end that the grid could go past
+    edges: list[str]  # the parameters whose leading values reach an end that the grid could go past
     leaders: pl.DataFrame  # the settings that no other is known to beat
     perfect: bool  # whether they equal best play
 
@@ -49,19 +49,21 @@ def _grid(ranked: pl.DataFrame, given: pl.DataFrame) -> Grid:
     values = ranked.join(wide, "strategy").sort(axes)
     leaders = values.filter(rank=1)
     best = leaders.sort(pl.col("gap").round(9), *axes).row(0, named=True)
+    perfect = best["exact"] is not None and abs(best["gap"]) < EQUAL
     edges = [
         parameter
         for parameter, axis in zip(parameters, axes, strict=True)
-        if set(leaders[axis]) in _open_ends(values[axis])
+        if not perfect and _reaches_an_open_end(set(leaders[axis]), set(values[axis]))
     ]
-    perfect = best["exact"] is not None and abs(best["gap"]) < EQUAL
     return Grid(best["name"], parameters, values, best, edges, leaders, perfect)
 
 
-def _open_ends(tried: pl.Series) -> list[set[float]]:
+def _reaches_an_open_end(leading: set[float], tried: set[float]) -> bool:
     """Whole numbers from 0 or 1 are taken for a count, which can go no lower."""
-    is_count = min(tried) in (0, 1) and (tried % 1 == 0).all()
-    return [{max(tried)}] if is_count else [{min(tried)}, {max(tried)}]
+    is_count = min(tried) in (0, 1) and all(value % 1 == 0 for value in tried)
+    open_ends = {max(tried)} if is_count else {min(tried), max(tried)}
+    makes_a_difference = leading != tried
+    return makes_a_difference and not leading.isdisjoint(open_ends)
 
 
 def settings(
