@@ -1,13 +1,12 @@
 """A coin: heads scores 10 and tails busts."""
 
-import re
 
 import pytest
 from pytest import approx
 from scipy.stats import nbinom
 
 from hotdice.analysis import luck
-from hotdice.paths import BUILT_IN_STUDY
+from hotdice.strategies.roster import built_in_entry
 
 ROLLS = range(1, 60)
 
@@ -74,8 +73,7 @@ def test_beliefs_are_costed_in_an_experiment_that_has_them_all(written):
 
 
 def test_believers_go_by_half_unless_they_are_told_otherwise(written):
-    for name in ("hot_hand", "gamblers_fallacy"):
-        source = (BUILT_IN_STUDY / f"strategies/{name}.py").read_text(encoding="utf-8")
-        assert re.findall(r"belief: float = ([\d.]+)", source) == ["0.5"]
+    for name in ("hot-hand", "gamblers-fallacy"):
+        assert built_in_entry("press-your-luck", name).strategy.defaults["belief"] == 0.5
     turns = [{"strategy": "calm", "mean": 2}, {"strategy": "hot:belief=2", "mean": 1}]
     assert not luck.belief_costs(written(turns=turns), "g", "calm", ["hot"]).by_half

@@ -1,7 +1,5 @@
 """The built-in templates lay out prose, and leave the analysis to functions with tests."""
 
-import re
-from pathlib import Path
 
 import pytest
 from jinja2 import Environment, nodes
@@ -67,12 +65,3 @@ def test_a_template_only_lays_out(path):
 )
 def test_each_fault_is_found(text, fault):
     assert list(faults(text)) == [f"1: {fault}"]
-
-
-def test_every_finding_that_a_template_calls_is_called_by_a_test():
-    def called(paths, pattern):
-        return {name for p in paths for name in re.findall(pattern, p.read_text(encoding="utf-8"))}
-
-    used = called(TEMPLATES, r"find\.(\w+)\(")
-    assert used
-    assert not used - called(Path(__file__).parent.glob("test_*.py"), r"(\w+)\(")

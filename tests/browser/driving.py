@@ -66,3 +66,22 @@ def play_out(page, choose):
             click(roll)
         else:
             take(page, *choose(page))
+
+
+def control(page, key):
+    return page.locator(f"[data-key='{key}']")
+
+
+def enter(page, values):
+    """Fill in the lab, by the controls' keys. Folds are opened on the way."""
+    for key, value in values.items():
+        while (shut := page.locator(f"details:not([open]):has([data-key='{key}'])")).count():
+            shut.first.locator("summary").first.click()
+        found = control(page, key)
+        if value is True:
+            found.check()
+        elif found.evaluate("control => control.tagName") == "SELECT":
+            found.select_option(str(value))
+        else:
+            found.fill(str(value))
+    return settled(page)

@@ -15,7 +15,17 @@ from hotdice.files.fields import decimal_number, whole_number
 from hotdice.rules import BustStreak, Combo, KeepRules, PressRules, load_game
 from hotdice.rules.combos import Event
 from hotdice.web.lab import for_the_lab
-from tests.browser.driving import click, hinted, play_out, press, serving, settled, tap_in
+from tests.browser.driving import (
+    click,
+    control,
+    enter,
+    hinted,
+    play_out,
+    press,
+    serving,
+    settled,
+    tap_in,
+)
 
 pytestmark = pytest.mark.xdist_group("lab")
 
@@ -40,25 +50,6 @@ def link_to(game, **changes):
     rules = for_the_lab(load_game(game).rules.model_dump(mode="json") | changes)
     code = base64.urlsafe_b64encode(json.dumps(rules).encode()).decode().rstrip("=")
     return f"game={game}&rules={code}"
-
-
-def control(page, key):
-    return page.locator(f"[data-key='{key}']")
-
-
-def enter(page, values):
-    """By the controls' keys. Folds are opened on the way."""
-    for key, value in values.items():
-        while (shut := page.locator(f"details:not([open]):has([data-key='{key}'])")).count():
-            shut.first.locator("summary").first.click()
-        found = control(page, key)
-        if value is True:
-            found.check()
-        elif found.evaluate("control => control.tagName") == "SELECT":
-            found.select_option(str(value))
-        else:
-            found.fill(str(value))
-    return settled(page)
 
 
 def rows(page, table):

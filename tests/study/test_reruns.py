@@ -67,7 +67,9 @@ def test_editing_a_rule_file_or_its_parent_reruns_that_game_alone(study, file):
 
 
 def test_a_job_plays_the_rules_of_its_file_with_their_events_in_order():
-    solves = [Job(**json.loads(job)) for name, job in told(HOME / "data", "full") if "solve." in name]
+    solves = [
+        Job(**json.loads(job)) for name, job in told(HOME / "data", "full") if "solve." in name
+    ]
     with chdir(HOME / "data"):
         games = {job.game_id: job.game.rules for job in solves if "[" not in job.game_id}
     assert list(games["two-dice-pig"].events) == ["snake-eyes", "one"]
