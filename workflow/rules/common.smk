@@ -73,8 +73,12 @@ def _solved(rule):
 
 def _win_threads(wildcards):
     given = _find("win", wildcards).settings
-    solved = _mode == "full" or given["players"] == 2
-    return _MANY_THREADS if given["large"] and solved else 1
+    if given["large"] and _mode == "full":
+        return _MANY_THREADS
+    if given["large"] and given["players"] == 2:
+        # A job that asks for every core starts last, and holds up all the jobs that need it.
+        return min(_MANY_THREADS, max(1, available_cores() // 2))
+    return 1
 
 
 def _simulate_threads(wildcards):
