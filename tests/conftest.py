@@ -17,7 +17,10 @@ settings.register_profile("thorough", max_examples=120, **_SEEDED)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 # Each of these xdist groups shares builds or pages that take minutes.
-SLOW_GROUPS = {"advisor", "practice", "table", "class", "report", "docs", "release", "tiny study"}
+SLOW_GROUPS = {
+    *("advisor", "practice", "table", "class", "lab"),
+    *("report", "docs", "release", "tiny study"),
+}
 
 
 def pytest_itemcollected(item):

@@ -3,6 +3,7 @@
 from collections import Counter
 from math import sqrt
 
+import pytest
 from scipy.stats import binomtest
 
 from hotdice.engine import Engine
@@ -15,6 +16,11 @@ ROSTER = Roster()
 # For one comparison. With some thousands of them, an honest run fails under once in 10,000.
 FALSE_ALARM = 1e-8
 COIN = {"sides": 2, "combos": {"heads": {"faces": [2], "points": 1}}}
+LARGE_GAMES = {"martian-dice", "ten-thousand", "wager"}  # for the checks in plain Python
+
+
+def large_ones_slow(games):
+    return [pytest.param(game, marks=[pytest.mark.slow] * (game in LARGE_GAMES)) for game in games]
 
 
 def engine_for(game, **changes):

@@ -83,3 +83,16 @@ def test_the_published_share_of_zombie_dice_is_that_of_a_game_that_stops_at_26()
     assert first_share(26) == digits("0.470134627952")
     solved = hotdice.solve("zombie-dice-yellow", 2)
     assert solved.win[0] == pytest.approx(first_share(52), abs=1e-9 + solved.error)
+
+
+@pytest.mark.slow
+def test_facebook_farkle():
+    solution = engine_for("facebook-farkle").solve_win(2)
+    assert solution.error < 1e-9
+    assert solution.win[0] == digits("0.53487026")
+
+
+@pytest.mark.slow
+def test_zilch_is_solved():
+    solution = engine_for("zilch").solve_win(2)
+    assert solution.converged and solution.error < 1e-6

@@ -1,6 +1,5 @@
 """A coin: heads scores 10 and tails busts."""
 
-
 import pytest
 from pytest import approx
 from scipy.stats import nbinom

@@ -1,6 +1,5 @@
 """The built-in templates lay out prose, and leave the analysis to functions with tests."""
 
-
 import pytest
 from jinja2 import Environment, nodes
 

@@ -27,8 +27,9 @@ from tests.browser.random_rules import random_rules
 pytestmark = pytest.mark.xdist_group("lab")
 
 BUILT_IN = {path.stem: path for path in sorted(HOME.glob("data/games/*.yaml"))}
-SEEDS, QUICK_SEEDS = 300, 6
 THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
+SEEDS = 300
+TRIED = SEEDS if THOROUGH else 60
 QUICK_STEPS = 3e8  # by the lab's estimate: a second or two
 POINTS, CHANCE = 1e-9, 1e-8  # The lab's iteration stops at changes of 1e-10.
 TOO_LARGE = {"zilch", "facebook-farkle", "ten-thousand"}  # to solve to win in a browser
@@ -151,13 +152,7 @@ def sift(solve, seed):
     raise AssertionError("there are always more")
 
 
-def seeds(count, quick):
-    return [pytest.param(n, marks=[pytest.mark.slow] * (n >= quick)) for n in range(count)]
-
-
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.slow] * (n == "ten-thousand")) for n in BUILT_IN]
-)
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_built_in_turns_are_the_same(solve, name, tmp_path):
     lab = solve(as_json(BUILT_IN[name]))
     assert_same_rules(lab, BUILT_IN[name], tmp_path)
@@ -165,7 +160,6 @@ def test_built_in_turns_are_the_same(solve, name, tmp_path):
     assert bool(lab["game"]["toWin"].get("tooLarge")) == (name in TOO_LARGE)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(BUILT_IN.keys() - TOO_LARGE))
 def test_built_in_games_are_won_the_same(solve, name, tmp_path):
     rules = as_json(BUILT_IN[name])
@@ -174,7 +168,7 @@ def test_built_in_games_are_won_the_same(solve, name, tmp_path):
     assert_same_win(solve(rules, to_win=True), written(rules, tmp_path))
 
 
-@pytest.mark.parametrize("seed", seeds(SEEDS, QUICK_SEEDS))
+@pytest.mark.parametrize("seed", range(TRIED))
 def test_random_rules_are_solved_or_refused_alike(solve, seed, tmp_path):
     rules, refused = sift(solve, seed)
     for each in refused:
@@ -204,7 +198,7 @@ def has_advice(source, position):
     return True
 
 
-@pytest.mark.parametrize("seed", seeds(SEEDS // 10, 2))
+@pytest.mark.parametrize("seed", range(TRIED // 10))
 def test_the_advisor_plays_random_rules_as_hotdice_does(solve, lab_site, open_page, seed, tmp_path):
     rules, _ = sift(solve, seed)
     source, name = written(rules, tmp_path), f"lab.{solve(rules)['code']}"
@@ -222,7 +216,6 @@ def words_in(annotation):
     return {word for part in get_args(annotation) for word in words_in(part)}
 
 
-@pytest.mark.slow
 def test_the_random_rules_use_every_key_and_keyword(solve):
     """So a key that only hotdice knows fails here, or else above, where the lab refuses it."""
     given = defaultdict(list)

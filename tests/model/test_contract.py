@@ -12,9 +12,9 @@ from hotdice.advisor.advice import advise, outlook
 from hotdice.model.referee import Referee
 from hotdice.model.results import Question
 from hotdice.model.turn import owners
-from tests.support import engine_for, games_in, run_of
+from tests.support import engine_for, games_in, large_ones_slow, run_of
 
-every_game = pytest.mark.parametrize("game", [game.id for game in hotdice.list_games()])
+every_game = pytest.mark.parametrize("game", large_ones_slow(g.id for g in hotdice.list_games()))
 engine_of = cache(engine_for)
 
 

@@ -87,6 +87,7 @@ def test_shares_that_do_not_settle_are_an_error(monkeypatch):
         plain.solve(engine_for("pig", **COIN, target=2).model, 2, longest=2)
 
 
+@pytest.mark.slow
 def test_a_turn_rolls_on_for_a_win_at_once_however_far_it_leads():
     combos = {"six": {"faces": [6], "points": 6}, "nothing": {"nothing": 2, "points": 3}}
     rules = {"name": "Sudden", "family": "press-your-luck", "dice": 2, "combos": combos}

@@ -10,7 +10,7 @@ from hotdice.engine import Engine
 from hotdice.rules import load_game, rules_in_words, with_rule
 from hotdice.solver import plain
 from tests.model import test_contract as contract
-from tests.support import assert_games_fit, assert_turns_fit, run_of
+from tests.support import assert_games_fit, assert_turns_fit, large_ones_slow, run_of
 
 STUDY = Path(__file__).parent
 GAMES = sorted(path.stem for path in STUDY.glob("games/*.py"))
@@ -23,7 +23,7 @@ def engine_of(name, **changes):
     return Engine(game)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", large_ones_slow(GAMES))
 def test_the_fast_paths_equal_the_plain_solver(name):
     smaller = {"bag": {"target": 2}, "unlike": {"target": 5}, "wager": {"rounds": 1}}
     engine, longest = engine_of(name, **smaller.get(name, {})), {"wager": 60}.get(name, 22)

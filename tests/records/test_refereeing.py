@@ -12,6 +12,7 @@ from hotdice.cli import app
 from hotdice.engine import Engine
 from hotdice.rules import load_game
 from tests.records.playing import ARTICLE, GAMES, play, save, with_slips, write_games
+from tests.support import large_ones_slow
 
 HEAD = "player,roll,keep,then\n"
 GOOD_TURN = "B,3555,555,bank\n"
@@ -47,7 +48,9 @@ def test_the_command_prints_grades_the_better_moves_and_the_problems(tmp_path):
     assert "row 21: The keep 6 has dice that the roll 1234 does not." in printed
 
 
-@pytest.mark.parametrize("name", ["short", "hottest", "pair", "night", "hog", "martian-dice"])
+@pytest.mark.parametrize(
+    "name", large_ones_slow(["short", "hottest", "pair", "night", "hog", "martian-dice"])
+)
 def test_points_are_the_best_mean_with_luck_and_less_cost(name, games, tmp_path):
     game, rng = games.get(name, name), Random(0)
     engine = Engine(load_game(game))

@@ -15,6 +15,7 @@ from tests.release.frozen import FORMAT_1, RELEASES, differences, observed, pyth
 SCRIPTS = [script for release in RELEASES for script in sorted(release.glob("*.py"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_script_sees_what_it_saw(script, tmp_path):
     release = script.parent

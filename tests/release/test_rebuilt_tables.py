@@ -117,6 +117,7 @@ def test_what_may_change_is_still_given(both, new):
         if "error" in columns:
             assert now["error"].max() < 1e-8, name
     was, now = ({g: json.loads(r) for g, r in f["game", "rules"].rows()} for f in both("games"))
+    assert was["gems"].pop("code") and now["gems"].pop("code")  # a hash
     assert not list(differences(was, now))
     assert "Bank later the further behind you are." in new["entries"]["description"]
     assert "The almanac guessed." in " ".join(new["claims"]["reason"])

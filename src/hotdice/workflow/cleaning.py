@@ -22,6 +22,8 @@ def remove_stale(layout: Layout, tables: Collection[Path], wanted: Collection[Pa
     """The stale `tables`, and the other files of the jobs that are gone."""
     for path in tables:
         path.unlink()
+        if not any(path.parent.iterdir()):
+            path.parent.rmdir()
     for name in {path.stem for path in tables} - {path.stem for path in wanted}:
         for kind, values in _with_its_export(name):
             job = kind.job_name(values)
