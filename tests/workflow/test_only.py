@@ -66,6 +66,14 @@ def test_a_part_has_the_very_jobs_of_the_whole_and_only_those_that_it_needs():
         assert (job, job.needs) == (whole[job.name], whole[job.name].needs)
 
 
+def test_a_games_pages_are_built_though_the_studys_own_version_quotes_an_experiment(study):
+    quoting = "<< row(\"FROM turns WHERE experiment = 'grid'\").mean >>"
+    (study / "pages/game-low.qmd").write_text(f"---\ntitle: Low\n---\n\n{quoting}\n")
+    finished = succeed([*BUILD, "--only", "low"], study)
+    assert finished.stdout.strip().endswith("results/only/site/game-low.html")
+    assert (study / "results/only/site/win-low.html").is_file()
+
+
 def test_an_unknown_id_gets_a_hint():
     with pytest.raises(HotdiceError, match=r"--only: .* 'gird'. Did you mean 'grid'"):
         plan(TINY, "gird").jobs  # noqa: B018

@@ -47,14 +47,13 @@ def list_pages(study: Path, coverage: Coverage) -> dict[str, Entry]:
     for experiment in sorted(set(coverage.experiments) - {BASELINE}):
         source = Source(TEMPLATES / "_experiment.qmd")
         pages[f"experiment-{slug(experiment)}"] = Entry(source, {"experiment": experiment})
+    if coverage.is_part:  # A study's own pages may quote any result, and a part has only some.
+        return pages | {"index": Entry(Source(TEMPLATES / "_part.qmd"))}
     for path in sorted((study / "pages").glob("*.qmd")):
         source, name = Source(path), slug(path.stem)
-        is_wanted = name in pages or not coverage.is_part
-        if path.name[0] not in "._#~" and is_wanted and source.needs <= set(coverage.built):
+        if path.name[0] not in "._#~" and source.needs <= set(coverage.built):
             source.check_syntax()
             pages[name] = pages.get(name, Entry(source, extra=True))._replace(source=source)
-    if coverage.is_part:
-        pages["index"] = Entry(Source(TEMPLATES / "_part.qmd"))
     return pages
 
 
