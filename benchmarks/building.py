@@ -7,12 +7,14 @@ It times what is committed. Each version gets a clone, an environment and a cach
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -108,17 +110,21 @@ def tiny(clone: Clone) -> Timed:
     return min(later)
 
 
+@cache
+def run_ci(clone: Clone) -> tuple[float, str]:
+    """It installs Debian's packages, so it needs root."""
+    subprocess.run(["git", "clean", "-qxdf"], cwd=clone.root, check=True)
+    return clone.run("bash", ".ci/run")
+
+
 def tests(clone: Clone) -> Timed:
-    clone.hotdice("test", "--version")  # The install is not timed.
-    clone.forget_kernels()
-    seconds, said = clone.hotdice("test", "--quiet")
-    return Timed(seconds, said.splitlines()[-1].partition(",")[0])
+    """CI runs these first, with an empty cache. The time is the one that pytest reports."""
+    passed, seconds = re.findall(r"(\d+ passed).* in ([\d.]+)s", run_ci(clone)[1])[0]
+    return Timed(float(seconds), passed)
 
 
 def ci(clone: Clone) -> Timed:
-    """It installs Debian's packages, so it needs root."""
-    subprocess.run(["git", "clean", "-qxdf"], cwd=clone.root, check=True)
-    return Timed(clone.run("bash", ".ci/run")[0])
+    return Timed(run_ci(clone)[0])
 
 
 def full(clone: Clone) -> Timed:

@@ -1,5 +1,6 @@
 """Settings for every test."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -16,6 +17,8 @@ settings.register_profile("quick", max_examples=25, derandomize=True, **_SEEDED)
 settings.register_profile("thorough", max_examples=120, **_SEEDED)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
+gc.set_threshold(100_000)  # The collector would spend a tenth of the run on libraries' objects.
+
 # Each of these xdist groups shares builds or pages that take minutes.
 SLOW_GROUPS = {
     *("advisor", "practice", "table", "class", "lab"),
@@ -27,6 +30,11 @@ def pytest_itemcollected(item):
     group = item.get_closest_marker("xdist_group")
     if group and group.args[0] in SLOW_GROUPS:
         item.add_marker("slow")
+
+
+def pytest_collection_modifyitems(items):
+    """Groups take longest, so they start first, and short tests fill the gaps at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("xdist_group"))
 
 
 @pytest.fixture

@@ -23,6 +23,12 @@ def large_ones_slow(games):
     return [pytest.param(game, marks=[pytest.mark.slow] * (game in LARGE_GAMES)) for game in games]
 
 
+def mostly_slow(cases, quick=3):
+    """The quick tests try the first few cases, and the slow tests try the rest."""
+    rows = [case if isinstance(case, tuple) else (case,) for case in cases]
+    return [*cases[:quick], *(pytest.param(*row, marks=pytest.mark.slow) for row in rows[quick:])]
+
+
 def engine_for(game, **changes):
     """`game` is a built-in game's id, or rules."""
     game = load_game(game) if isinstance(game, str) else Game("drawn", game, "drawn.yaml")

@@ -60,6 +60,7 @@ def installs(empty_cache, monkeypatch):
     return prefixes
 
 
+@pytest.mark.slow
 def test_html_and_pdf_render_in_a_folder_with_spaces(tmp_path):
     project = tmp_path / "my project"
     project.mkdir()
@@ -110,6 +111,7 @@ def test_arm_linux_needs_a_quarto_of_its_own(tmp_path, monkeypatch, empty_cache)
     check_quarto()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", [BUILD, [*SNAKEMAKE, "--cores", "1"]], ids=["hotdice", "plain"])
 def test_an_old_quarto_stops_a_build_before_any_job(tmp_path, build):
     study = copy_study(TINY, tmp_path)
@@ -119,6 +121,7 @@ def test_an_old_quarto_stops_a_build_before_any_job(tmp_path, build):
     assert not list(study.glob("results/*/*"))
 
 
+@pytest.mark.slow
 def test_a_build_of_the_database_needs_no_quarto(tmp_path):
     (tmp_path / "experiments").mkdir()
     (tmp_path / "experiments/e.yaml").write_text(

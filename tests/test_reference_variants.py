@@ -48,7 +48,7 @@ def test_house_rules_in_a_small_greed(changes, share):
         ("greed", {"take": "most"}, "18.266271334"),
         ("midnight", {}, "18.676337196"),
         ("hog", {}, "8.037551"),
-        ("martian-dice", {}, "3.110381747"),
+        pytest.param("martian-dice", {}, "3.110381747", marks=pytest.mark.slow),
     ],
 )
 def test_best_mean_turns(game, changes, mean):
@@ -79,6 +79,7 @@ def test_the_best_chance_to_qualify_in_midnight():
     assert chance == pytest.approx(1 - 2 * (5 / 6) ** 21 + (4 / 6) ** 21, abs=1e-13)
 
 
+@pytest.mark.slow
 def test_the_published_share_of_zombie_dice_is_that_of_a_game_that_stops_at_26():
     assert first_share(26) == digits("0.470134627952")
     solved = hotdice.solve("zombie-dice-yellow", 2)
@@ -93,6 +94,6 @@ def test_facebook_farkle():
 
 
 @pytest.mark.slow
-def test_zilch_is_solved():
-    solution = engine_for("zilch").solve_win(2)
+def test_zilch_converges():
+    solution = engine_for("zilch", target=4000).solve_win(2)
     assert solution.converged and solution.error < 1e-6

@@ -9,5 +9,5 @@ strategies:
   - memory-aid
   - keep-value
   - keep-best
-n: 20,000
+n: 10,000  # Every share is exact, so the simulation is only a check.
 seed: 2012

@@ -21,7 +21,7 @@ from hotdice.solver.sweep import rare_points
 from tests.advisor.positions import pot_question, race_question, refuse_to_solve
 from tests.oracle import press, race
 from tests.oracle.mixtures import pot_mixture, race_mixture
-from tests.support import COIN, engine_for
+from tests.support import COIN, engine_for, mostly_slow
 
 CLOSE = 1e-6  # The oracle cuts off turns that are rarer than ROUNDING.
 ROUNDING = 1e-9
@@ -67,7 +67,7 @@ def test_the_final_movers_chance_is_the_oracles(seed, monkeypatch):
         assert found.value == approx(oracle_chance(engine, question.scores), abs=CLOSE)
 
 
-@pytest.mark.parametrize("seed", PLAY_ON)
+@pytest.mark.parametrize("seed", mostly_slow(PLAY_ON, 1))
 def test_before_a_play_off_the_final_movers_chance_is_the_solvers(seed, monkeypatch):
     """The oracle takes most of a minute over a play-off, and other tests hold the two equal."""
     engine, rng = engine_for(race_mixture(seed)), Random(seed)
@@ -102,7 +102,7 @@ def assert_sound(advice, truth):
             assert play.value == approx(true, abs=CLOSE)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", mostly_slow(range(24)))
 def test_advice_without_the_solution_of_a_race_is_sound(seed, monkeypatch):
     engine, rng = engine_for(race_mixture(seed)), Random(seed)
     truths = {}
@@ -144,6 +144,7 @@ def test_a_pots_last_seat_is_not_called_exact_where_a_tie_is_replayed():
     assert (advice.basis, advice[0].value) == ("estimate", approx(1 / 6))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scores", [[8000, 10000], [8000, 10000, 9000], [8000, 10000, 0, 0, 0, 0]])
 def test_ten_thousands_final_turn(scores):
     behind, ahead = (

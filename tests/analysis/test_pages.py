@@ -63,6 +63,7 @@ def test_an_experiment_without_strategies_compares_its_games(fill, tmp_path):
         alt.Root.validate(spec)
 
 
+@pytest.mark.slow
 def test_pages_leave_out_what_the_build_left_out(fill):
     pages = fill(without(EXTRAS), ["low"])
     everything = " ".join(pages.values())
@@ -73,6 +74,7 @@ def test_pages_leave_out_what_the_build_left_out(fill):
     assert "Perfect play averages 3.22 points a turn." in pages["print-card-dash"]
 
 
+@pytest.mark.slow
 def test_headings_claim_no_best_that_the_figures_do_not_show(fill):
     one_strategy = "experiment = 'fewer-dice' AND strategy != 'under:limit=2'"
     few_games = "UPDATE turn_counts SET games = 1; UPDATE match_counts SET games = 1;"
@@ -84,6 +86,7 @@ def test_headings_claim_no_best_that_the_figures_do_not_show(fill):
         assert not re.search("(does|do) best|beats the other|on the edge of the grid", pages[name])
 
 
+@pytest.mark.slow
 def test_no_page_links_to_a_missing_advisor(fill):
     assert "advisor" not in fill("", [])
 
@@ -96,6 +99,7 @@ def test_experiments_need_no_games_with_pages(fill):
     assert "The round robin" in pages["experiment-league"]
 
 
+@pytest.mark.slow
 def test_a_pages_own_names_do_not_hide_the_findings(fill):
     own = """<% extends "_game-press.qmd" %>
 <% set odds, leaves, advice = 1, 2, 3 %>

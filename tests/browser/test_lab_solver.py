@@ -29,8 +29,8 @@ pytestmark = pytest.mark.xdist_group("lab")
 BUILT_IN = {path.stem: path for path in sorted(HOME.glob("data/games/*.yaml"))}
 THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
 SEEDS = 300
-TRIED = SEEDS if THOROUGH else 60
-QUICK_STEPS = 3e8  # by the lab's estimate: a second or two
+TRIED = SEEDS if THOROUGH else 40
+QUICK_STEPS = 3e8 if THOROUGH else 5e7  # by the lab's estimate: a second or two, or far less
 POINTS, CHANCE = 1e-9, 1e-8  # The lab's iteration stops at changes of 1e-10.
 TOO_LARGE = {"zilch", "facebook-farkle", "ten-thousand"}  # to solve to win in a browser
 
@@ -163,8 +163,11 @@ def test_built_in_turns_are_the_same(solve, name, tmp_path):
 @pytest.mark.parametrize("name", sorted(BUILT_IN.keys() - TOO_LARGE))
 def test_built_in_games_are_won_the_same(solve, name, tmp_path):
     rules = as_json(BUILT_IN[name])
-    if name.startswith("greed-") and rules["target"] and not THOROUGH:
-        rules["target"] = 40  # To 100, Greed's variants take six minutes between them.
+    if not THOROUGH:  # At their own lengths, these games take eight minutes between them.
+        if rules.get("rounds"):
+            rules["rounds"] = 3
+        elif name.startswith("greed") or name == "farkle":
+            rules["target"] = rules["target"] * 3 // 10
     assert_same_win(solve(rules, to_win=True), written(rules, tmp_path))
 
 

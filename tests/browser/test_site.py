@@ -14,7 +14,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from hotdice.paths import HOME
+from hotdice.paths import HOME, cache_folder
 from hotdice.rules import load_game
 from tests.browser.driving import serving
 
@@ -22,6 +22,7 @@ STUDY = Path(__file__).with_name("awkward")
 GIVEN = os.environ.get("HOTDICE_SITE")
 pytestmark = [] if GIVEN else pytest.mark.xdist_group("site")  # to build it only once
 awkward_only = pytest.mark.skipif(bool(GIVEN), reason="HOTDICE_SITE names another site")
+slow_unless_given = (lambda test: test) if GIVEN else pytest.mark.slow
 SHEET = r": (lesson plan|rules and scores|record of \w+|worksheet|key)\b"
 ALL_DRAWN = "[...document.querySelectorAll('.chart')].every(chart => chart.dataset.drawn)"
 SCROLLING_IS_SHOWN = """[...document.querySelectorAll('.table-wrap')].every(
@@ -36,10 +37,11 @@ MARKS = """charts => charts.map(chart => {
 
 
 @pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
+def site(browser):
     if GIVEN:
         return Path(GIVEN).resolve()
-    folder = tmp_path_factory.mktemp("site")
+    folder = cache_folder() / "awkward"  # It stays, so that the next run builds only what changed.
+    folder.mkdir(parents=True, exist_ok=True)
     subprocess.run([sys.executable, "-m", "hotdice", "build", str(STUDY)], cwd=folder, check=True)
     return folder / "results" / "site"
 
@@ -64,6 +66,7 @@ def drawn(page):
     return len(marks)
 
 
+@slow_unless_given
 def test_every_chart_draws_from_disk_and_fits_a_phone(site, open_page, usability_faults):
     charts = 0
     for path in pages(site):
@@ -77,6 +80,7 @@ def test_every_chart_draws_from_disk_and_fits_a_phone(site, open_page, usability
     assert charts >= 10
 
 
+@slow_unless_given
 def test_served_pages_are_light_and_their_links_lead_somewhere(site, address, open_page):
     for path in pages(site):
         page = open_page(address + path.name)
@@ -95,6 +99,10 @@ def test_served_pages_are_light_and_their_links_lead_somewhere(site, address, op
                     assert f'id="{anchor}"' in target.read_text(), f"{path.name} links to {link}"
         assert not re.search(r"\bNone\b|\bnan\b|&#\d|<<|<%", page.inner_text("main")), path.name
         page.close()
+
+
+def test_a_games_charts_draw(site, open_page):
+    assert drawn(open_page(min(site.glob("game-*.html")))) > 1
 
 
 def test_every_page_links_to_the_licences_of_its_software(site):

@@ -15,7 +15,7 @@ from hotdice.strategies.parameters import label
 from hotdice.study.folder import Study
 from hotdice.study.plan import Plan
 from hotdice.surveys.press_turn import mean_turn
-from tests.support import engine_for, seated
+from tests.support import engine_for, mostly_slow, seated
 from tests.workflow.harness import TINY
 
 pytestmark = pytest.mark.xdist_group("jobs")
@@ -47,6 +47,7 @@ def test_the_greed_articles_game_is_legal_and_ends_49_to_71(jobs):
     assert steps[-1]["turn"] == 6
 
 
+@pytest.mark.slow
 def test_its_hot_faces_make_700_then_1400(jobs):
     steps = replayed(jobs["example.ten-thousand"])
     assert [(step["points"], step["legal"]) for step in steps] == [(700, True), (1400, True)]
@@ -104,7 +105,7 @@ def test_an_example_may_bank_dice_that_score_in_two_ways(jobs):
     assert (step["legal"], step["score"]) == (True, 6)
 
 
-@pytest.mark.parametrize("game", ["greed", "threes", "pig"])
+@pytest.mark.parametrize("game", mostly_slow(["pig", "threes", "greed"], 2))
 def test_rules_of_thumb_for_points_are_costed_exactly(game):
     rungs = ladder(engine_for(game), to_win=False)
     assert rungs[0].rule.numbers == 1
@@ -114,6 +115,7 @@ def test_rules_of_thumb_for_points_are_costed_exactly(game):
         assert rung.cost == pytest.approx(abs(solve(game).mean - mean), abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "points"), [("farkle", 250), ("zilch", 300)])
 def test_the_rule_of_one_number_is_the_best_limit_that_may_be_banked(game, points):
     engine = engine_for(game)
@@ -124,6 +126,7 @@ def test_the_rule_of_one_number_is_the_best_limit_that_may_be_banked(game, point
     assert next(press.rules(engine.table, False, loss)).parameters == {"points": points}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "changes", "to_win", "counts"),
     [
@@ -138,6 +141,7 @@ def test_a_rule_has_numbers_only_for_dice_that_a_keep_can_leave(game, changes, t
     assert ("limits by dice" in rules[-1].uses) == bool(counts)
 
 
+@pytest.mark.slow
 def test_a_limit_that_changes_nothing_is_not_counted():
     rules = [rung.rule for rung in ladder(engine_for("two-dice-pig"), to_win=True)]
     assert rules[-1].parameters["behind"] == rules[-1].parameters["points"]

@@ -12,7 +12,7 @@ from hotdice.solver.sweep import rare_points
 from tests.model.test_contract import assert_referee_agrees
 from tests.oracle import keep, press, race
 from tests.oracle.mixtures import pot_mixture, race_mixture
-from tests.support import assert_games_fit, assert_turns_fit, engine_for, run_of
+from tests.support import assert_games_fit, assert_turns_fit, engine_for, mostly_slow, run_of
 
 # The oracle cuts off turns that are rarer than RARE, and stops iterating at changes below that.
 RARE, CLOSE = 1e-9, 1e-6
@@ -45,7 +45,7 @@ def test_the_mixtures_use_every_key_several_times():
     assert min(used[key] for key in keys.split()) >= 3
 
 
-@pytest.mark.parametrize("seed", RACES)
+@pytest.mark.parametrize("seed", mostly_slow(RACES))
 def test_two_perfect_racers(seed):
     engine = engine_for(race_mixture(seed))
     solution, expected = engine.solve_win(2), oracle_shares(engine, [press.OPTIMAL] * 2)
@@ -57,7 +57,9 @@ def test_two_perfect_racers(seed):
     assert_referee_agrees(engine, run_of(engine, "optimal-win", "optimal-win"))
 
 
-@pytest.mark.parametrize(("seed", "players"), [(seed, 2 + (seed % 5 == 0)) for seed in RACES])
+@pytest.mark.parametrize(
+    ("seed", "players"), mostly_slow([(seed, 2 + (seed % 5 == 0)) for seed in RACES[::-1]])
+)
 def test_stubborn_racers(seed, players):
     engine = engine_for(race_mixture(seed + 24, players))
     limits = [(1, 1), (2, 2), (1, 9)][:players]

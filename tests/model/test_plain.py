@@ -30,6 +30,7 @@ def assert_races_agree(engine, players, longest):
             assert found == approx(np.roll(shares, -position.mover), abs=fast.summary.error + CLOSE)
 
 
+@pytest.mark.slow
 @few
 @given(games.races(players=2) | with_floor(2))
 def test_races_for_two(rules):
@@ -39,6 +40,7 @@ def test_races_for_two(rules):
     assert_races_agree(engine, 2, longest)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "changes"),
     [

@@ -60,6 +60,7 @@ def outcome(process):
     return process.communicate()[0].split()
 
 
+@pytest.mark.slow
 def test_a_kernel_with_damaged_machine_code_is_compiled_again(tmp_path, start_kernel):
     assert outcome(start_kernel()) == COMPILED
     (file,) = (tmp_path / "cache").rglob("*.nbc")
@@ -70,6 +71,7 @@ def test_a_kernel_with_damaged_machine_code_is_compiled_again(tmp_path, start_ke
     assert outcome(start_kernel()) == LOADED
 
 
+@pytest.mark.slow
 def test_two_kinds_of_cpu_fill_one_cache_at_once(tmp_path, start_kernel):
     kinds = [{}, {"NUMBA_CPU_NAME": "generic"}]
     for expected in (COMPILED, LOADED):

@@ -10,7 +10,7 @@ from hotdice.paths import HOME
 from tests.workflow.harness import succeed
 from tests.workflow.tutorial import follow_tutorial
 
-pytestmark = pytest.mark.packaging
+pytestmark = [pytest.mark.packaging, pytest.mark.xdist_group("packaging")]
 
 CLEAN = {"PYTHONPATH": ""}
 
@@ -30,23 +30,31 @@ def repository(tmp_path):
     return copy
 
 
-def install(source, repository):
-    venv = repository.with_name("my venv")
-    succeed([sys.executable, "-m", "venv", venv], repository.parent, CLEAN)
-    pinned = ["--constraint", repository / "requirements.lock"]
-    succeed([venv / "bin/python", "-m", "pip", "install", *pinned, source], venv, CLEAN)
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    """The tests share it, so that the dependencies are installed once."""
+    folder = tmp_path_factory.mktemp("installed") / "my venv"
+    succeed([sys.executable, "-m", "venv", folder], folder.parent, CLEAN)
+    return folder
+
+
+def install(source, repository, venv):
+    pip = [venv / "bin/python", "-m", "pip"]
+    succeed([*pip, "uninstall", "--yes", "hotdice"], venv, CLEAN)
+    succeed(
+        [*pip, "install", "--constraint", repository / "requirements.lock", source], venv, CLEAN
+    )
     shutil.rmtree(repository)
-    return venv
 
 
 def snapshot(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
 
 
-def test_the_tutorial_works_from_a_wheel(repository, tmp_path):
+def test_the_tutorial_works_from_a_wheel(repository, venv, tmp_path):
     succeed([sys.executable, "-m", "build", "--outdir", tmp_path / "dist"], repository, CLEAN)
     (wheel,) = tmp_path.glob("dist/*.whl")
-    venv = install(wheel, repository)
+    install(wheel, repository, venv)
     before = snapshot(venv)
     (empty := tmp_path / "an empty folder").mkdir()
     study = follow_tutorial(
@@ -61,14 +69,14 @@ def test_the_tutorial_works_from_a_wheel(repository, tmp_path):
     assert snapshot(venv) == before
 
 
-def test_a_study_builds_from_a_git_address_in_any_folder(repository, tmp_path):
-    venv = install(f"git+{repository.as_uri()}", repository)
+def test_a_study_builds_from_a_git_address_in_any_folder(repository, venv, tmp_path):
+    install(f"git+{repository.as_uri()}", repository, venv)
     before, hotdice = snapshot(venv), venv / "bin/hotdice"
     (elsewhere := tmp_path / ".hidden folder").mkdir()
     built_in = succeed([hotdice, "build", "--quick", "--", "-n"], elsewhere, CLEAN)
     assert "game=threes" in built_in.stdout
     succeed([hotdice, "init", "../my study"], elsewhere, CLEAN)
-    built = succeed([hotdice, "build", "../my study", "--cores", "1"], elsewhere, CLEAN)
+    built = succeed([hotdice, "build", "../my study"], elsewhere, CLEAN)
     page = Path(built.stdout.strip().removeprefix("The site is at "))
     assert page.is_relative_to(elsewhere.resolve())
     assert "Sprint" in page.read_text()

@@ -53,6 +53,7 @@ def oracle_shares(rules, players, **options):
         return race.win_shares(rules, players, **options)
 
 
+@pytest.mark.slow
 @given(games.races(players=2))
 def test_two_perfect_players(rules):
     engine = engine_for(rules)
@@ -66,6 +67,7 @@ def test_two_perfect_players(rules):
     assert_games_fit(engine.simulate(run), expected)
 
 
+@pytest.mark.slow
 @fewer
 @given(games.races(players=3))
 def test_three_perfect_players(rules):
@@ -94,6 +96,7 @@ def test_fixed_players(players, data):
     assert_games_fit(engine.simulate(run), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3])
 @fewer
 @given(data=st.data())
@@ -133,6 +136,7 @@ def test_against_one_rival_duelling_the_leader_is_perfect():
     assert shares.win == approx(engine.solve_win(2).win, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["greed", "pig"])
 def test_simulated_perfect_play_agrees_with_the_solver(game):
     engine = engine_for(game)

@@ -89,6 +89,7 @@ def test_deep_debts_are_solved_in_few_passes(monkeypatch):
     assert 0 < sum(valued) < 3e7  # positions, which take about a second
 
 
+@pytest.mark.slow
 def test_a_floor_that_is_too_shallow_is_deepened_only_as_far_as_it_must_be(monkeypatch):
     table = engine_for("greed-two-dice", **PENALTY).table
     usual = race.solve_afresh(table, 2, cores=1).summary
@@ -108,6 +109,7 @@ def test_the_evaluators_error_covers_its_floor():
     assert whole.error < 1e-7 and 1e-5 < abs(cut.win[0] - whole.win[0]) < cut.error
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 4)
 @given(with_floor(2))
 def test_two_perfect_players(rules):
@@ -121,6 +123,7 @@ def test_two_perfect_players(rules):
     assert_games_fit(engine.simulate(run_of(engine, "optimal-win", "optimal-win")), expected)
 
 
+@pytest.mark.slow
 @fewer
 @given(with_floor(2), tables(2))
 def test_fixed_players(rules, names):

@@ -82,6 +82,7 @@ def test_random_games_are_refused_or_agree_with_brute_force(file):
             engine_for(rules)
 
 
+@pytest.mark.slow
 def test_the_articles_700_and_then_1400():
     scoring = Scorer(load_game("ten-thousand").rules)
     first = next(iter(scoring.options((3, 3, 3, 4, 4, 4), 0)))

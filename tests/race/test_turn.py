@@ -51,6 +51,7 @@ def test_the_best_mean(rules):
         assert abs(converged.mean * unit - solution.mean) <= converged.error * unit
 
 
+@pytest.mark.slow
 @given(short_turns())
 def test_optimal_points_earns_the_best_mean_in_the_long_run(rules):
     engine = bankable(rules)
@@ -112,6 +113,7 @@ def test_advice_far_past_any_likely_turn():
     assert (bank.value, roll.value) == (100_000, approx(5 / 6 * 100_004))
 
 
+@pytest.mark.slow
 def test_a_turn_too_long_to_follow_is_refused_but_can_be_simulated():
     engine = engine_for("pig", **COIN, weights=[1, 10**7])
     with pytest.raises(TooLargeError, match="Make busts likelier"):

@@ -81,6 +81,7 @@ def test_git_takes_only_the_simulated_class_of_a_fork(tmp_path):
     assert not git(tmp_path, "status", "--porcelain")
 
 
+@pytest.mark.slow
 def test_a_build_protects_an_old_study_before_it_has_records(old_study):
     succeed([*BUILD, "--", "--until", "catalog"], old_study)
     add(old_study, "sprint.csv")

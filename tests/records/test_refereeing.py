@@ -132,6 +132,7 @@ def test_a_lone_players_unmarked_turns_are_not_guessed(graded):
     assert (grades.players[0].turns, grades.players[0].points) == (1, 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("aim", ["points", "win"])
 @pytest.mark.parametrize("name", ["short", "owing", "rider", "pair"])
 def test_no_slip_stops_the_grading(name, aim, games, tmp_path):

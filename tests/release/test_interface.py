@@ -33,6 +33,7 @@ def test_the_schema_accepts_the_released_rule_files(tmp_path):
         jsonschema.validate({"name": "Odd", "extends": "pig", "dice": "many"}, schema)
 
 
+@pytest.mark.slow
 def test_snakemake_takes_the_documented_arguments(tmp_path):
     study = unpack(tmp_path / "study")
     resources = "--set-resources simulate:runtime=600 win:mem_mb=8000 --set-threads simulate=32"

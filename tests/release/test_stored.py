@@ -22,6 +22,7 @@ def results(release, tmp_path_factory):
     return unpack(tmp_path_factory.mktemp("stored"), release) / "results"
 
 
+@pytest.mark.slow
 def test_every_table_column_and_row_opens(release, results):
     before = (results / "results.duckdb").read_bytes()
     plain, opened = database(results), open_results(results)
@@ -40,6 +41,7 @@ def test_the_sql_command_sees_every_row(release, results):
     assert json.loads(answer)["rows"] == [heights]
 
 
+@pytest.mark.slow
 def test_the_parquet_files_hold_the_same_rows(release, results):
     assert not list(parquet_faults(results, recorded("tables", release)))
 

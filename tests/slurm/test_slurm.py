@@ -24,17 +24,26 @@ ON_SLURM = [
 ]
 
 
+def one_experiment(folder):
+    """Each job on Slurm starts Snakemake twice, so the study is cut down to one game."""
+    others = shutil.ignore_patterns("low.yaml", "league.yaml", "sweep.yaml", "published", "pages")
+    shutil.copytree(TINY, folder, ignore=others)
+    (folder / "study.yaml").unlink()
+    edit(folder / "experiments/grid.yaml", "games: dash", "games: dash\nextras: none")
+    return folder
+
+
 def test_a_cluster_gives_the_same_tables_and_reports_a_failure(slurm, tmp_path):
-    local, remote = (shutil.copytree(TINY, tmp_path / name) for name in ("local", "on slurm"))
+    local, remote = (one_experiment(tmp_path / name) for name in ("local", "on slurm"))
     succeed([*BUILD, *UNTIL_LOADED], local)
-    edit(remote / "experiments/grid.yaml", "seed: 1", "seed: 1\nshards: 3")
+    edit(remote / "experiments/grid.yaml", "seed: 1", "seed: 1\nshards: 2")
     finished = succeed(ON_SLURM, remote, slurm)
     assert tables(remote) == tables(local)
     assert (remote / "results/site/index.html").is_file()
     states = succeed(["squeue", "--noheader", "--states=all", "--format=%T"], remote, slurm)
     assert states.stdout.split().count("COMPLETED") == len(steps(finished))
 
-    edit(remote / "strategies/moody.py", "% 2", "% 0")
+    edit(remote / "strategies/steady.py", "    return ", "    return 1 % 0 or ")
     failed = run(ON_SLURM, remote, slurm)
     assert failed.returncode == 2
     assert "ZeroDivisionError" in last_words(failed)

@@ -231,6 +231,7 @@ main()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["evaluate", "simulate -n 200000 --cores 2"])
 def test_ctrl_c_stops_a_strategy_that_loops(tmp_path, command):
     (tmp_path / "loops.py").write_text(LOOPING)

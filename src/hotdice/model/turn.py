@@ -151,9 +151,8 @@ def turn_graph(
     number = {key: index for index, key in enumerate(states)}
     every_roll = [roll for key in states for roll in rolls[key]]
     moves = [move for roll in every_roll for move in roll.moves]
-    faces, points, next_key, may_stop, name = zip(*moves, strict=True)
-    kept = list(zip(faces, name, strict=True))
-    keeps = {keep: index for index, keep in enumerate(dict.fromkeys(kept))}
+    keeps: dict[tuple[Faces, str], int] = {}
+    keep = [keeps.setdefault((move.keep, move.name), len(keeps)) for move in moves]
     return TurnGraph(
         names=names,
         states=[state._replace(penalty=state.penalty // unit) for state in states.values()],
@@ -164,10 +163,10 @@ def turn_graph(
         wins=np.array([roll.wins for roll in every_roll], np.int64),
         first_move=np.cumsum([0, *(len(roll.moves) for roll in every_roll)]),
         keeps=list(keeps),
-        keep=np.array([keeps[keep] for keep in kept]),
-        points=np.array(points) // unit,
-        next_state=np.array([number[key] for key in next_key]),
-        may_stop=np.array(may_stop, np.int64),
+        keep=np.array(keep),
+        points=np.array([move.points for move in moves]) // unit,
+        next_state=np.array([number[move.state] for move in moves]),
+        may_stop=np.array([move.may_stop for move in moves], np.int64),
     )
 
 

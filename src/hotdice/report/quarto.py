@@ -124,6 +124,20 @@ def check_quarto() -> None:
         )
 
 
+def install_quarto_meanwhile() -> None:
+    """Start the download, so that it overlaps the solving. The render waits for it.
+
+    A failure is left for the render, which tries again and reports it.
+    """
+    if not _chosen_quarto() and not _is_installed(_prefix()):
+        quiet = subprocess.DEVNULL
+        subprocess.Popen([sys.executable, "-Pm", __name__], stdin=quiet, stdout=quiet, stderr=quiet)
+
+
+def _prefix() -> Path:
+    return cache_folder() / f"quarto-{VERSION}"
+
+
 def _can_be_installed() -> bool:
     return (platform.system(), platform.machine()) in BUILT_FOR
 
@@ -179,7 +193,7 @@ def _find_quarto() -> tuple[Path, dict[str, str]]:
     check_quarto()
     if chosen := _chosen_quarto():
         return chosen, {}
-    prefix = cache_folder() / f"quarto-{VERSION}"
+    prefix = _prefix()
     try:
         _ensure_installed(prefix)
     except OSError as error:
@@ -248,3 +262,7 @@ async def _solve_and_install(channel: str, prefix: Path, downloads: Path) -> Non
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(packages, prefix, cache_dir=downloads / "packages", show_progress=False)
+
+
+if __name__ == "__main__":
+    _ensure_installed(_prefix())

@@ -16,7 +16,7 @@ from hotdice.strategies.roster import Entry, built_in_entry
 from hotdice.surveys.press_turn import mean_turn
 
 MOST_KEEP_STEPS = 500_000
-RARE = 1e-8  # In a search, turns less likely than this are left out.
+RARE = 1e-7  # The search leaves out positions less likely than this. The final costs do not.
 GAIN = 1e-9
 
 
