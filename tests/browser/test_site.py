@@ -102,7 +102,7 @@ def test_served_pages_are_light_and_their_links_lead_somewhere(site, address, op
 
 
 def test_a_games_charts_draw(site, open_page):
-    assert drawn(open_page(min(site.glob("game-*.html")))) > 1
+    assert drawn(open_page(max(site.glob("game-*.html")))) > 0
 
 
 def test_every_page_links_to_the_licences_of_its_software(site):

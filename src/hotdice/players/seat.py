@@ -3,6 +3,9 @@
 The memo has a slot for each context (the scores and so on that the policy reads) and a cell for
 each decision in a turn. So plain Python is asked each question once, and then runs at the speed
 of a table.
+
+A hash table of *tags* leads from a context to its slot. Slots are handed out in order, because the
+system supplies memory in pages of up to 2 MB, and scattered slots would touch all of a large memo.
 """
 
 import ctypes
@@ -20,6 +23,7 @@ from hotdice.players.policy import Policy
 
 MEMO_BYTES = 1 << 29
 _PROBES = 8
+_TAG_WORDS = 2  # the context's key, and its slot. A last word counts the slots in use.
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64)
 
 SEAT = np.dtype(
@@ -94,8 +98,9 @@ class Seat:
         room = max(1, min(most_slots, MEMO_BYTES // (8 * cells))) if keyed else 1
         slots = 1 << room.bit_length() - 1
         kept = self.policy.memos if self.policy.plan and thread is not None else {}
-        if (thread, slots, cells) not in kept:  # Pages are taken only as slots are used.
-            kept[thread, slots, cells] = np.empty((slots, cells)), np.zeros(slots, np.int64)
+        if (thread, slots, cells) not in kept:
+            tags = np.zeros(_TAG_WORDS * slots + 1, np.int64)
+            kept[thread, slots, cells] = np.empty((slots, cells)), tags
         self.memo, tags = kept[thread, slots, cells]
         self._point("memo", self.memo)
         self._point("tags", tags)
@@ -125,7 +130,7 @@ def context_key(strides: int, view: Ints) -> int:
     key = np.uint64(0)
     for field in range(len(view)):
         key += np.uint64(read_int(strides, field)) * np.uint64(view[field])
-    return int(np.int64(key)) or 1  # A tag of 0 marks a free slot.
+    return int(np.int64(key)) or 1  # A key of 0 marks a free tag.
 
 
 @inline
@@ -134,17 +139,23 @@ def recall(seat: Any, view: Ints) -> int:
     if seat.cells == 0 or (not seat.keyed and read_int(seat.tags, 0)):
         return seat.memo  # type: ignore[no-any-return]
     key = context_key(seat.strides, view)
-    slot = 0
+    tag = 0
     for probe in range(_PROBES):
-        slot = ((key >> 40) + probe) & (seat.slots - 1)
-        if read_int(seat.tags, slot) in (key, 0):
+        tag = _TAG_WORDS * (((key >> 40) + probe) & (seat.slots - 1))
+        if read_int(seat.tags, tag) in (key, 0):
             break
+    held = read_int(seat.tags, tag)
+    in_use = _TAG_WORDS * seat.slots
+    slot = read_int(seat.tags, tag + 1 if held else in_use)
     memo: int = seat.memo + 8 * slot * seat.cells
-    if read_int(seat.tags, slot) != key:
+    if held != key:
         if seat.prepare:
             ask(seat.prepare, slot)
         else:
             for cell in range(seat.cells):
                 write_float(memo, cell, np.nan)
-        write_int(seat.tags, slot, key)
+        if not held:
+            write_int(seat.tags, in_use, slot + 1)
+        write_int(seat.tags, tag, key)
+        write_int(seat.tags, tag + 1, slot)
     return memo
