@@ -150,6 +150,7 @@ def test_three_perfect_players_of_threes():
     assert hotdice.solve("threes", 3).win == [*map(digits, ["0.317547", "0.330416", "0.352036"])]
 
 
+@pytest.mark.slow
 def test_three_perfect_players_of_greed_to_30():
     solution = engine_for("greed", target=30).solve_win(3)
     assert solution.win == [*map(digits, ["0.398673", "0.322116", "0.279210"])]

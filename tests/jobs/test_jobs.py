@@ -149,6 +149,7 @@ def test_a_limit_that_changes_nothing_is_not_counted():
     assert "behind" not in rules[-1].uses
 
 
+@pytest.mark.slow
 def test_a_profile_measures_whole_games(jobs):
     found = profile.run(Task(jobs["profile.pig"]))
     measures = {row["measure"]: row for row in found["profiles"]}

@@ -12,9 +12,11 @@ from hotdice.advisor.advice import advise, outlook
 from hotdice.model.referee import Referee
 from hotdice.model.results import Question
 from hotdice.model.turn import owners
-from tests.support import engine_for, games_in, large_ones_slow, run_of
+from tests.support import engine_for, games_in, mostly_slow, run_of
 
-every_game = pytest.mark.parametrize("game", large_ones_slow(g.id for g in hotdice.list_games()))
+UNLIKE = ["greed", "threes", "pig", "midnight", "hog"]
+OTHERS = [game.id for game in hotdice.list_games() if game.id not in UNLIKE]
+every_game = pytest.mark.parametrize("game", mostly_slow(UNLIKE + OTHERS, len(UNLIKE)))
 engine_of = cache(engine_for)
 
 

@@ -63,6 +63,7 @@ def test_pots_for_two(rules):
     assert engine.solve_win(2).win == approx(shares, abs=CLOSE)
 
 
+@pytest.mark.slow
 def test_a_pot_for_three():
     engine = engine_for("threes", dice=2, sides=3)
     shares = plain.solve(engine.model, 3, longest=100)[engine.model.match.start(3)]

@@ -20,6 +20,7 @@ def test_fairest_head_start_in_greed():
     assert (fair["head_start"], fair["share"]) == (12, pytest.approx(0.501526, abs=5e-7))
 
 
+@pytest.mark.slow
 def test_fairest_head_start_in_farkle():
     starts = race.head_starts(engine_for("farkle").table)
     fair = min(starts, key=lambda row: abs(row["share"] - 0.5))
@@ -65,6 +66,7 @@ def test_exact_lengths_match_simulated_ones(engine):
         assert tally.lengths[turns] / tally.n == pytest.approx(chance, abs=0.0095)
 
 
+@pytest.mark.slow
 def test_the_frontier_is_where_the_advisor_starts_to_bank():
     rows = race.describe_play(engine_for("pig").table, 2)["frontier"]
     for row in rows[::397]:

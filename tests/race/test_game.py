@@ -82,6 +82,7 @@ def test_three_perfect_players(rules):
     assert solution.win == approx(expected, abs=solution.error + ORACLE_ERROR)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3])
 @fewer
 @given(data=st.data())

@@ -16,6 +16,7 @@ from tests.support import assert_games_fit, engine_for, games_in, run_of, seated
 STREAK = {"bust_streak": {"busts": 2, "penalty": 2}, "floor": -2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "target"), [(4, 8), (5, 5)])
 def test_four_and_five_are_solved_at_small_targets(players, target):
     engine = engine_for("greed-two-dice", target=target)
@@ -44,6 +45,7 @@ def test_the_loss_is_that_of_whole_games_seat_by_seat(changes):
     assert -1e-6 < found[0] < found[1]
 
 
+@pytest.mark.slow
 def test_the_record_of_losses_is_current():
     engine = engine_for("greed-two-dice", target=40)
     found = losses(engine.table, 3, seated(engine, "near-best", "duel-the-leader"), cores=1)

@@ -137,6 +137,7 @@ def test_fixed_players(rules, names):
     assert_games_fit(engine.simulate(run), expected)
 
 
+@pytest.mark.slow
 def test_three_players_with_both_penalties():
     changes = STREAK | PENALTY | {"target": 6, "floor": -2}
     engine = engine_for("greed-two-dice", **changes)

@@ -192,6 +192,7 @@ def figures(game, files, aim):
     return sorted(players), len(found.problems), [each.answer for each in found.findings]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["short", "rider", "pair", "night", "toll"])
 def test_a_copy_of_play_with_slips_earns_the_same_grades(study, name):
     if name in GAMES:

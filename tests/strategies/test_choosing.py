@@ -75,6 +75,7 @@ def test_a_lone_turn_is_exact_and_simulated_alike(choose):
     assert_turns_fit(engine.simulate(run), turn.pdf)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choose", [no_lone_one, fewest_early, fewest_when_behind])
 def test_whole_games_are_exact_and_simulated_alike(choose):
     engine = engine_for("greed", dice=3, target=20)
@@ -83,6 +84,7 @@ def test_whole_games_are_exact_and_simulated_alike(choose):
     assert_referee_agrees(engine, run, games=20)
 
 
+@pytest.mark.slow
 def test_rate_picks_from_the_list_just_as_choose_would():
     def by_the_scores(turn):
         return turn.dice if turn.score < turn.best_rival else turn.points
@@ -116,6 +118,7 @@ def test_in_a_game_in_python():
     assert turn.mean == approx((2 + 4 + 3 / 3) / 3)
 
 
+@pytest.mark.slow
 def test_moves_name_their_combos():
     engine = engine_for("ten-thousand")
     graph = engine.model.turn
@@ -129,6 +132,7 @@ def test_moves_name_their_combos():
     assert (straight.combos, straight.must_roll) == (("straight",), True)
 
 
+@pytest.mark.slow
 def test_a_random_choice_is_made_afresh_each_time():
     steps = [s for n in range(1, 40) for s in hotdice.replay("hog", "at-random", number=n)]
     assert len({step.name for step in steps}) > 10
