@@ -37,9 +37,12 @@ SHARES = "SELECT game, players, seat, round(share, 6) FROM wins"
 
 
 class Timed(NamedTuple):
-    seconds: float
+    seconds: float | None
     remark: str = ""
     shares: frozenset[str] = frozenset()  # the solved shares of wins, which must agree
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, [self.seconds and f"{self.seconds:.1f} s", self.remark]))
 
 
 class Clone:
@@ -66,13 +69,16 @@ class Clone:
 
     def build(self, *options: str, folder: Path | None = None) -> Timed:
         """From no results."""
-        for name in "results", ".snakemake":
-            shutil.rmtree((folder or self.root) / name, ignore_errors=True)
+        self.forget_results(folder)
         seconds, said = self.hotdice("build", *options, folder=folder)
         page = Path(said.splitlines()[-1].partition(" is at ")[2])
         query = "sql", SHARES, "--csv", f"--results={page.parents[1]}"
         shares = frozenset(self.hotdice(*query)[1].splitlines()[1:])
         return Timed(seconds, f"{len(list(page.parent.glob('*.html')))} pages", shares)
+
+    def forget_results(self, folder: Path | None = None) -> None:
+        for name in "results", ".snakemake":
+            shutil.rmtree((folder or self.root) / name, ignore_errors=True)
 
     def forget_kernels(self) -> None:
         shutil.rmtree(self.cache / "engines", ignore_errors=True)
@@ -89,15 +95,17 @@ def default(clone: Clone) -> Timed:
 
 
 def experiment(clone: Clone) -> Timed:
-    """With the kernels compiled. A version without `--only` has to build everything."""
+    """With the kernels compiled. Without `--only` it is a whole build, so its jobs are counted."""
     path = clone.root / "data/experiments/mine.yaml"
     path.write_text(EXPERIMENT)
     only = ["--only", "mine"] if "--only" in clone.hotdice("build", "--help")[1] else []
-    if not (clone.cache / "engines").exists():
+    clone.forget_results()
+    jobs = re.findall(r"(?m)^total +(\d+)", clone.hotdice("build", *only, "--", "-n")[1])[0]
+    if only and not (clone.cache / "engines").exists():
         clone.build(*only)
-    found = clone.build(*only)
+    found = clone.build(*only) if only else Timed(None)
     path.unlink()
-    return found
+    return found._replace(remark=f"{jobs} Snakemake jobs")
 
 
 def tiny(clone: Clone) -> Timed:
@@ -167,9 +175,8 @@ def main() -> None:
             title, measure = ROWS[name]
             ours, theirs = map(measure, clones)
             refuse_other_answers(ours.shares, theirs.shares)
-            cells = [f"{each.seconds:.1f} s {each.remark}".strip() for each in (ours, theirs)]
-            print("|", title, "|", " | ".join(cells), f"| {theirs.seconds / ours.seconds:.2f} |")
-            sys.stdout.flush()
+            ratio = f"{theirs.seconds / ours.seconds:.2f}" if theirs.seconds else ""
+            print(f"| {title} | {ours} | {theirs} | {ratio} |", flush=True)
 
 
 if __name__ == "__main__":
