@@ -2,7 +2,7 @@ title: hotdice
 description: Two dice games from two articles, solved exactly and checked by simulation.
 order: [greed, threes, greed-two-dice, greed-no-sevens, greed-no-tuples, ten-thousand]
 quick: [threes, greed]
-# The default build has the two articles' games, and Pig. A full build adds these.
+# The default build has the two articles' games. A full build adds these.
 full:
   # Games
   - facebook-farkle
@@ -11,14 +11,19 @@ full:
   - hog
   - martian-dice
   - midnight
+  - pig
   - threes-street
   - two-dice-pig
   - zilch
   - zombie-dice-yellow
   # Experiments
   - greed-groups
+  - greed-no-sevens-league
+  - greed-no-tuples-league
   - greed-target
   - greed-three
+  - greed-two-dice-league
+  - pig-turns
   - ten-thousand-league
   - threes-dice
   - zilch-league

@@ -16,9 +16,7 @@ def table(name):
     return hotdice.open_results(Path(SITE).parent).table(name)
 
 
-@pytest.mark.parametrize(
-    ("game", "share"), [("greed", "0.555941855"), ("threes", "0.47529098"), ("pig", "0.530592725")]
-)
+@pytest.mark.parametrize(("game", "share"), [("greed", "0.555941855"), ("threes", "0.47529098")])
 def test_the_build_finds_the_reference_share(game, share):
     assert table("wins").filter(game=game, players=2, seat=1)["share"].item() == digits(share)
 
