@@ -7,7 +7,7 @@ from contextlib import nullcontext
 import pytest
 
 from hotdice.errors import HotdiceError
-from hotdice.report import quarto
+from hotdice.report import conda, quarto
 from hotdice.report.quarto import check_quarto, run_quarto
 from tests.workflow.harness import (
     ANSWER_VERSION,
@@ -50,13 +50,13 @@ def installs(empty_cache, monkeypatch):
     """Stands in for the download, and lists the folders that were installed into."""
     prefixes = []
 
-    def install(prefix):
+    def install(_package, prefix, *_):
         prefixes.append(prefix)
         time.sleep(0.1)
         for tool in ("quarto", *quarto.TOOLS.values()):
             write_program(prefix / "bin" / tool, "true")
 
-    monkeypatch.setattr(quarto, "_install", install)
+    monkeypatch.setattr(quarto, "install_from_conda", install)
     return prefixes
 
 
@@ -176,13 +176,13 @@ def test_an_unfinished_or_damaged_install_is_made_again(tmp_path, installs, lost
 
 
 def test_it_installs_under_a_running_event_loop(tmp_path, monkeypatch, empty_cache):
-    async def download(channel, prefix, downloads):
+    async def download(package, channel, prefix, downloads):
         for tool in ("quarto", *quarto.TOOLS.values()):
             write_program(prefix / "bin" / tool, "echo rendered")
 
     async def cell():
         return run_quarto(["render"], tmp_path)
 
-    monkeypatch.setattr(quarto, "_solve_and_install", download)
+    monkeypatch.setattr(conda, "_install", download)
     with ThreadPoolExecutor() as pool:  # The browser's tests may have a loop in this thread.
         assert pool.submit(asyncio.run, cell()).result() == "rendered\n"

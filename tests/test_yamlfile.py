@@ -150,8 +150,8 @@ def test_files_as_editors_save_them(read, encoding, newline):
         ("", "the file is empty"),
         ("# only a comment", "the file is empty"),
         ("- 1", "expected lines of 'key: value'"),
-        (b"PK\x03\x04", "control character"),
-        (b"name: \x81\x8d", "Save it as UTF-8"),
+        (b"name: \x1b", "control character"),
+        (b"PK\x03\x04\x00\x81", "Save it as UTF-8"),
     ],
 )
 def test_refusals_name_the_place_and_the_cause(read, content, message):

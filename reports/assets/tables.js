@@ -1,5 +1,4 @@
 // Says so where a table has more than fits, since a phone shows no scroll bars.
-"use strict";
 
 addEventListener("DOMContentLoaded", () => {
   const observer = new ResizeObserver((entries) => {

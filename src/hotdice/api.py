@@ -37,6 +37,7 @@ from hotdice.study.folder import Study
 
 if TYPE_CHECKING:
     from hotdice.records.results import Aim, Grades
+    from hotdice.records.throws import DiceTest
     from hotdice.research.balancing import Balance
 
 Place = str | Path
@@ -259,7 +260,7 @@ def balance(
 def grade(game: Place, *files: Place, aim: str = "points", study: Place | None = None) -> "Grades":
     """Each player's decisions against best play, and the class against the theory.
 
-    `files` are records of rolls or of turns, as CSV, TSV or workbooks. `aim` is points or win.
+    `files` hold rolls, turns or score pads, as CSV, TSV or workbooks. `aim` is points or win.
     """
     from hotdice.records import grading  # Its reader of workbooks is slow to import.
 
@@ -268,7 +269,19 @@ def grade(game: Place, *files: Place, aim: str = "points", study: Place | None =
     if not files:
         raise HotdiceError("name a file of recorded play to grade.")
     named = {str(file): Path(file) for file in files}
-    return grading.grade(Engine(Study.find(study).game(game)), named, cast("Aim", aim))
+    found = Study.find(study).game(game)
+    return grading.grade(Engine(found), named, cast("Aim", aim), found.rules.name)
+
+
+def dice(file: Place, column: str | None = None, sides: int | None = None) -> "DiceTest":
+    """Whether a die is fair, from a file with one throw in each row."""
+    from hotdice.records.sheets import read_sheets
+    from hotdice.records.throw_columns import MOST_SIDES
+    from hotdice.records.throws import judge_throws
+
+    if sides is not None and not 2 <= sides <= MOST_SIDES:
+        raise HotdiceError(f"--sides must be from 2 to {MOST_SIDES}, not {sides}.")
+    return judge_throws(read_sheets(Path(file), str(file)), column, sides)
 
 
 def list_games(study: Place | None = None) -> list[Game]:

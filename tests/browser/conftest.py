@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from hotdice.engine import Engine
 from hotdice.report.assembly import assemble
+from hotdice.report.bundles import WORKERS, bundle
 from hotdice.report.outline import read_outline
 from hotdice.report.site import make_pages
 from hotdice.store.loading import build_database
@@ -41,6 +43,21 @@ def usability_faults():
 
 
 @pytest.fixture(scope="session")
+def scripts():
+    """The workers' scripts, and `internals`, which gives a page the global `modules`."""
+    return bundle(WORKERS | {"internals": Path(__file__).with_name("internals.js")})
+
+
+@pytest.fixture(scope="session")
+def with_modules(scripts):
+    def add(page):
+        page.add_script_tag(content=scripts["internals"])
+        return page
+
+    return add
+
+
+@pytest.fixture(scope="session")
 def play_pages(tmp_path_factory):
     """The pages as Quarto renders them, without any game's tables."""
     folder = tmp_path_factory.mktemp("frame")
@@ -52,7 +69,7 @@ def play_pages(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def build_play_site(tmp_path_factory, play_pages):
+def build_play_site(tmp_path_factory, play_pages, scripts):
     """`build_play_site({game id or file: player counts})`: a folder with those pages."""
 
     def build(games):
@@ -64,9 +81,9 @@ def build_play_site(tmp_path_factory, play_pages):
             export_game(Engine(game), players, site / "play" / slug)
             listed.append(PlayableGame(game.id, slug, game.rules.name, game.rules.family, players))
             rules[game.id] = json.loads(game.rules.model_dump_json())
-        write_lab(site / "play", rules)
+        write_lab(site / "play", rules, scripts["lab-worker"])
         (site / "play" / "games.js").write_text(manifest_script(listed))
-        write_worker(site, [game.slug for game in listed])
+        write_worker(site, [game.slug for game in listed], scripts["offline"])
         return site
 
     return build

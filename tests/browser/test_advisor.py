@@ -114,11 +114,11 @@ PLAYERS = {
     **{name: [2] for name in ("level", "rounds", "rider", "sudden", "dusk", "hog", *IN_PYTHON)},
 }
 END_TURN = """async ([id, position, outcome]) => {
-  const game = await Hotdice.open(Hotdice.games.find((each) => each.id === id));
+  const game = await modules.open(id);
   return game.family.endTurn(game, position, outcome);
 }"""
 START = """async (id) => {
-  const game = await Hotdice.open(Hotdice.games.find((each) => each.id === id));
+  const game = await modules.open(id);
   return game.family.start(game, 4);
 }"""
 
@@ -352,12 +352,12 @@ def test_positions_load_under_two_megabytes_from_a_subpath(open_page, site):
 
 
 @pytest.mark.parametrize("name", ["strict", "falling", "streaks", "level", "rounds", "rider"])
-def test_the_dice_pass_round_a_table_as_the_model_says(advisor, sources, name):
+def test_the_dice_pass_round_a_table_as_the_model_says(with_modules, advisor, sources, name):
     engine, rng = Engine(Study.find(None).game(sources[name])), random.Random(name)
     turn, race, page = engine.model.turn, engine.model.match, advisor()
     endings = [turn.ending(s, roll) for s in range(len(turn.states)) for roll in turn.rolls(s)]
     for _ in range(8):
-        position, shown = race.start(4), page.evaluate(START, name)
+        position, shown = race.start(4), with_modules(page).evaluate(START, name)
         while not race.shares(position):
             playing = [(position.mover + step) % 4 for step in range(4)]
             playing = [seat for seat in playing if position.scoreboard[TURNS_LEFT][seat] != OUT]

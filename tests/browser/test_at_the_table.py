@@ -231,16 +231,16 @@ def test_a_practice_game_survives_a_reload_and_a_changed_setting(phone):
     expect(page.locator(".play-card")).to_have_text(board, use_inner_text=True)
 
 
-def test_other_plays_meet_the_same_dice(phone):
+def test_other_plays_meet_the_same_dice(phone, with_modules):
     firsts = """async (careful) => {
-      const game = await Hotdice.open(Hotdice.games[0]);
-      const match = new Hotdice.Duel(game, { seed: 5, first: "you", opponent: "perfect" });
+      const game = await modules.open();
+      const match = new modules.Duel(game, { seed: 5, first: "you", opponent: "perfect" });
       for (await match.runOn(); !match.shares; await match.runOn()) {
         await (match.pending ? match.take(match.pending.plays.at(careful - 1)) : match.throwDice());
       }
       return match.turns.map(({ rolls }) => rolls.map(({ position }) => position.roll));
     }"""
-    page = phone("practice.html")
+    page = with_modules(phone("practice.html"))
     one, other = (page.evaluate(firsts, careful) for careful in (True, False))
     assert one != other
     assert all(a[0] == b[0] for a, b in zip(one, other, strict=False))

@@ -14,20 +14,29 @@ from hotdice.engine import Engine
 from hotdice.rules import load_game
 from tests.browser.driving import hinted, play_out, press, serving, settled, take, tap_in
 from tests.records.playing import ARTICLE, GAMES, ODD_CELLS, play, save, with_slips, write_games
-from tests.records.test_reading import REFUSED, SAVED, TWO_GROUPS
+from tests.records.test_layouts import LAYOUTS, RESAVED, awkward_workbook, filled_kit
+from tests.records.test_reading import ENCODED, REFUSED, SAVED, TWO_GROUPS, class_list
+from tests.records.test_throws import LISTS
 
 pytestmark = pytest.mark.xdist_group("class")
 
 IN_PYTHON = ["hog", "martian-dice"]
 GRADE = """async ([id, name, bytes, aim]) => {
-  const game = await Hotdice.open(Hotdice.games.find((each) => each.id === id));
   try {
-    const sheet = await Hotdice.records.sheets.ofFile(new File([new Uint8Array(bytes)], name));
-    return JSON.stringify(await Hotdice.records.grade(game, [sheet], aim));
+    const sheets = await modules.sheetsOf(new File([new Uint8Array(bytes)], name));
+    for (const sheet of sheets) sheet.name = sheet.name.split("/").at(-1);
+    if (!id) return JSON.stringify(modules.judgeThrows(sheets, ...aim));
+    const game = await modules.open(id);
+    return JSON.stringify(await modules.grade(game, modules.readRecord([sheets]), aim));
   } catch (error) {
-    if (error instanceof Hotdice.Problem) return JSON.stringify(error.message);
+    if (error instanceof modules.Problem) return JSON.stringify(error.message);
     throw error;
   }
+}"""
+DROP = """([name, bytes]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
 
 
@@ -55,12 +64,14 @@ def leaves(value, path=""):
 
 
 @pytest.fixture
-def compared(phone, games):
-    page = phone()
+def compared(phone, games, with_modules):
+    """With no game, it compares the test of a die, and `aim` is its column and its sides."""
+    page = with_modules(phone())
 
     def compare(name, path, aim="points"):
         try:
-            command = asdict(hotdice.grade(games[name], path, aim=aim))
+            found = hotdice.grade(games[name], path, aim=aim) if name else hotdice.dice(path, *aim)
+            command = asdict(found)
         except hotdice.HotdiceError as error:
             command = str(error)
         shown = page.evaluate(GRADE, [name, str(path), list(path.read_bytes()), aim])
@@ -74,7 +85,7 @@ def compared(phone, games):
     return compare
 
 
-@pytest.mark.parametrize("name", [*GAMES, *IN_PYTHON])
+@pytest.mark.parametrize("name", [*GAMES, *IN_PYTHON, "throws"])
 def test_the_page_equals_the_command_on_games_with_slips(name, games, compared, tmp_path):
     engine, rng = Engine(load_game(games[name])), Random(0)
     players = 3 if name == "pair" else 2
@@ -102,13 +113,14 @@ def test_the_page_equals_the_command_on_totals(name, size, games, compared, tmp_
     rows = [[f"P{n % 7}", score, rng.randint(1, 5), ""] for n, score in enumerate(scores)]
     header = ["player", "points", "rolls", "lost"]
     assert compared(name, save(tmp_path / "a.csv", with_slips(rows, rng), header))["means"]
-    busts = [[player, 0, rolls, 50] for player, _, rolls, _ in rows]
+    step = {"hottest": 50, "pair": 0}.get(name, 1)
+    busts = [[player, 0, rolls, step * (rolls - 1)] for player, _, rolls, _ in rows]
     assert compared(name, save(tmp_path / "b.csv", busts, header))["means"]
 
 
 def test_the_page_reads_and_refuses_files_as_the_command_does(compared, tmp_path):
-    refused = [text for text, _ in REFUSED if not text.startswith(b"PK")]
-    for content in *SAVED.values(), *refused:
+    refused = [text for text, _ in REFUSED]
+    for content in *SAVED.values(), *refused, *(class_list(*each) for each in ENCODED):
         (tmp_path / "a.csv").write_bytes(content)
         assert isinstance(compared("short", tmp_path / "a.csv"), str) == (content in refused)
     (tmp_path / "a.csv").write_text(f"{TWO_GROUPS}player,points\nE,1\nTitle\nplayer,points\nF,2")
@@ -116,6 +128,17 @@ def test_the_page_reads_and_refuses_files_as_the_command_does(compared, tmp_path
     rows = [[f"P{n}", a, b, "bank"] for n, a in enumerate(ODD_CELLS) for b in ODD_CELLS]
     for name in "owing", "martian-dice":
         assert compared(name, save(tmp_path / "odd.csv", rows))["problems"]
+
+
+def test_the_page_reads_every_layout_and_list_as_the_command_does(compared, tmp_path):
+    for resave in RESAVED.values():
+        for text, *_ in LAYOUTS.values():
+            (tmp_path / "a.csv").write_text(resave(text))
+            assert compared("short", tmp_path / "a.csv")["game"]
+        for text, *options, _ in LISTS.values():
+            (tmp_path / "a.csv").write_text(resave(text))
+            compared(None, tmp_path / "a.csv", options)
+    assert compared("short", awkward_workbook(tmp_path))["notes"]
 
 
 def drawn(page):
@@ -132,23 +155,94 @@ def test_pasted_cells_give_a_report_and_nothing_leaves(open_page, site, usabilit
         assert drawn(press(page, "Grade")) == ["players", "scores", "faces", "streaks"]
         assert not usability_faults(page)
     expect(page.locator("[data-table=players] tbody tr").last).to_contain_text("<img src=x>24.44")
-    expect(page.locator("[data-table=problems]")).to_contain_text("21The keep 6 has dice that")
+    expect(page.locator(".class-slips")).to_contain_text("row 21. The keep 6 has dice that")
     assert sent and all(how == "GET" and url.startswith("play/") for how, url in sent)
     assert page.url.endswith("#game=short") and "1123" not in page.evaluate(
         "JSON.stringify(localStorage)"
     )
 
 
-def test_files_are_pooled_and_a_workbook_is_turned_away(phone, tmp_path):
-    page, files = phone(), [tmp_path / "red.csv", tmp_path / "blue.csv"]
+def headline(page):
+    return page.locator(".play-headline")
+
+
+def players_shown(page):
+    rows = page.locator("[data-table=players] tbody tr").all()
+    return [row.locator("td").all_inner_texts() for row in rows]
+
+
+def test_a_filled_kit_is_dropped_corrected_and_graded_as_the_command_grades(
+    phone, games, tmp_path, usability_faults
+):
+    name, page = load_game(games["short"]).rules.name, phone()
+    kit = filled_kit(tmp_path, games["short"], keep="556", name="Jose")
+    page.evaluate(DROP, [kit.name, list(kit.read_bytes())])
+    expect(headline(page)).to_contain_text(f"{name}: 5 turns of 5 players")
+    expect(page.locator(".class-slips li").first).to_contain_text("Sam (Group 1) · ")
+    assert not usability_faults(settled(page))
+
+    page.get_by_label("Row 3, keep").first.fill("555")
+    press(page.locator(".class-slips li").first, "Save")
+    expect(headline(page)).to_contain_text("6 turns of 5 players")
+    page.get_by_text("Are two of these names one pupil?").click()
+    page.get_by_label("This name").select_option("Jose")
+    page.get_by_label("Is the same as").select_option("José")
+    press(page, "Join them").reload()
+    expect(headline(page)).to_contain_text("6 turns of 4 players")
+    assert not page.locator(".class-slips").count()
+
+    clean = hotdice.grade(games["short"], filled_kit(tmp_path, games["short"]))
+    assert [row[:2] for row in players_shown(page)] == [
+        [each.player, f"{each.cost:.2f}"] for each in clean.players
+    ]
+    again = hotdice.grade(games["short"], exported(page, tmp_path, "Download the records"))
+    assert again.problems == []
+    assert [(p.player, p.cost) for p in again.players] == [
+        (p.player, p.cost) for p in clean.players
+    ]
+
+
+def test_pasted_cells_wait_for_their_game_and_are_corrected_in_place(phone):
+    page = phone()
+    page.get_by_label("Paste cells").fill(
+        "Round\tAnn\tBob\n1\t12\t5\n2\t30\t5\n3\t41\t25\n4\t70\t25"
+    )
+    expect(press(page, "Grade").locator(".play-problem")).to_contain_text("Which game was played?")
+    page.get_by_label("Game", exact=True).select_option("short")
+    press(settled(page), "They are running totals").reload()
+    expect(headline(page)).to_contain_text("8 turns of 2 players")
+    assert [row[2] for row in players_shown(page)] == ["70", "25"]
+
+
+def test_a_missing_row_is_added_where_it_is_reported(phone):
+    page = phone("class.html#game=short")
+    page.get_by_label("Paste cells").fill("player,roll,keep,then\nA,3556,55,roll\nB,3555,555,bank")
+    press(press(page, "Grade"), "Add row below")
+    page.get_by_label("Row 3, roll").fill("46")
+    expect(headline(press(page, "Save"))).to_contain_text("2 turns of 2 players")
+    assert not page.locator(".class-slips").count()
+
+
+def test_files_are_pooled_and_a_bad_one_loses_none(phone, tmp_path):
+    page, files = phone("class.html#game=short"), [tmp_path / "red.csv", tmp_path / "blue.csv"]
     for path, name in zip(files, "AB", strict=True):
         path.write_text(f"player,points\n{name},10\n{name},0\n")
-    page.get_by_label("Or choose CSV files").set_input_files(files)
-    expect(page.locator(".play-headline")).to_contain_text("4 turns of 2 players")
+    page.get_by_label("Choose a workbook").set_input_files(files)
+    expect(headline(page)).to_contain_text("4 turns of 2 players")
     assert drawn(page) == ["scores"]
-    (tmp_path / "book.xlsx").write_bytes(b"PK\x03\x04")
-    page.get_by_label("Or choose CSV files").set_input_files(tmp_path / "book.xlsx")
-    expect(page.locator(".play-problem")).to_contain_text("Paste its cells here")
+    (tmp_path / "book.xlsx").write_bytes(b"PK\x03\x04\0")
+    page.get_by_label("Choose a workbook").set_input_files(tmp_path / "book.xlsx")
+    expect(page.locator(".play-problem")).to_contain_text("not a workbook that can be read")
+    expect(headline(page)).to_contain_text("4 turns of 2 players")
+
+
+def test_a_list_of_throws_needs_no_game_and_asks_for_its_column(phone, usability_faults):
+    page = phone()
+    rows = "".join(f"{n},{1 + n % 6},{1 + n % 4}\n" for n in range(1, 25))
+    page.get_by_label("Paste cells").fill(f"trial,d6,d4\n{rows}")
+    press(press(page, "Grade"), "d4")
+    expect(headline(page)).to_have_text("24 throws of a die with 4 faces.")
+    assert drawn(page) == ["faces"] and not usability_faults(page)
 
 
 @pytest.mark.parametrize("name", ["owing", "rider", "night", "hog"])
@@ -156,12 +250,12 @@ def test_the_sample_is_legal_and_says_that_it_is_simulated(name, phone):
     page = press(phone(f"class.html#game={name}"), "Try a simulated class")
     expect(page.locator(".class-report")).to_contain_text("150 turns of 6 players")
     expect(page.locator(".class-report")).to_contain_text("These records are simulated.")
-    assert not page.locator("[data-table=problems]").count()
+    assert not page.locator(".class-slips").count()
 
 
-def exported(page, folder):
+def exported(page, folder, link="Download this game"):
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download this game").dispatch_event("click")
+        page.get_by_role("link", name=link).dispatch_event("click")
     download.value.save_as(folder / "game.csv")
     return folder / "game.csv"
 

@@ -186,7 +186,7 @@ def test_wrong_and_endless_rules_get_a_message_and_can_be_put_right(lab):
     assert enter(page, {"weights-1": ""}).inner_text(".lab-status") == mean
 
 
-def test_numbers_are_read_as_in_a_rule_file(lab):
+def test_numbers_are_read_as_in_a_rule_file(with_modules, lab):
     def in_a_file(read, text):
         try:
             return read(text)
@@ -198,9 +198,9 @@ def test_numbers_are_read_as_in_a_rule_file(lab):
     fractions = ["", ".", ".0", ".00", ".000", ".5", ",5", ".150", ".0000000000000000001", "_"]
     powers = ["", "e1", "E+2", "e-1", "e001", "e-999", "e999", ":30"]
     texts = ["".join(parts) for parts in product(signs, starts, fractions, powers)]
-    page = lab("game=pig")
+    page = with_modules(lab("game=pig"))
     for name, read in ("whole", whole_number), ("decimal", decimal_number):
-        found = page.evaluate(f"texts => texts.map(Hotdice.lab.numbers.{name})", texts)
+        found = page.evaluate(f"texts => texts.map(modules.numbers.{name})", texts)
         # A number with more digits than a float holds is beyond every rule's range.
         expected = {text: in_a_file(read, text) for text in texts}
         fitting = {t: n for t, n in expected.items() if isinstance(n, str) or abs(n) < 2**53}

@@ -18,7 +18,7 @@ from hotdice.rules.format import FAMILIES
 from hotdice.rules.words import exceptions, score_lines
 from hotdice.surveys.press_turn import thresholds
 from hotdice.surveys.race import head_starts
-from hotdice.web.lab import WORKER, for_the_lab
+from hotdice.web.lab import for_the_lab
 from hotdice.web.scripts import letters
 from tests.browser.advising import assert_advice_equal, engines_advice, random_positions
 from tests.browser.driving import settled
@@ -35,13 +35,13 @@ POINTS, CHANCE = 1e-9, 1e-8  # The lab's iteration stops at changes of 1e-10.
 TOO_LARGE = {"zilch", "facebook-farkle", "ten-thousand"}  # to solve to win in a browser
 
 SOLVE = """([given, toWin]) => {
-  const { format, yaml, compile, solving } = Hotdice.lab;
+  const { format, yaml, compile, solverFor } = modules;
   const answer = {};
   try {
     answer.code = format.encode(format.check(JSON.parse(given)));
     const rules = answer.rules = format.decode(answer.code);
     answer.file = yaml.text(rules);
-    const solved = solving(rules);
+    const solved = solverFor(rules);
     Object.assign(answer, { game: solved.file("game"), findings: solved.findings() });
     answer.graph = compile(rules).states.map(({ rolls }) => rolls.map((roll) => [
       roll.dice, roll.weight, roll.wipes, roll.wins,
@@ -49,7 +49,7 @@ SOLVE = """([given, toWin]) => {
     ]));
     if (toWin) answer.win = solved.toWin(() => {}).found;
   } catch (error) {
-    if (!(error instanceof Hotdice.Problem)) throw error;
+    if (!(error instanceof modules.Problem)) throw error;
     Object.assign(answer, { problem: error.message, tooLarge: error.tooLarge });
   }
   return JSON.stringify(answer);
@@ -57,11 +57,9 @@ SOLVE = """([given, toWin]) => {
 
 
 @pytest.fixture(scope="module")
-def solve(browser):
-    """`solve(rules as JSON, to_win)`, by the worker's scripts in a page of their own."""
-    page = browser.new_page()
-    for name in (*WORKER, "lab/yaml"):
-        page.add_script_tag(path=HOME / "reports" / "assets" / f"{name}.js")
+def solve(browser, with_modules):
+    """`solve(rules as JSON, to_win)`, by the worker's modules in a page of their own."""
+    page = with_modules(browser.new_page())
     yield lambda rules, to_win=False: json.loads(
         page.evaluate(SOLVE, [json.dumps(for_the_lab(rules)), to_win])
     )

@@ -36,12 +36,12 @@ class Redirecting(Quiet):
 
 
 @pytest.fixture
-def site(lab_site, tmp_path):
+def site(lab_site, scripts, tmp_path):
     site = shutil.copytree(lab_site, tmp_path / "a site")
     (site / "index.html").write_text(FRONT_PAGE)
     (site / "charts").mkdir(exist_ok=True)
     (site / "charts/index-1.js").write_text("document.title = 'drawn';")
-    write_worker(site, [path.name for path in sorted(site.glob("play/game-*"))])
+    write_worker(site, [path.name for path in sorted(site.glob("play/game-*"))], scripts["offline"])
     return site
 
 

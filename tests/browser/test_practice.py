@@ -15,12 +15,12 @@ GAMES = ("greed", "threes", "pig")
 
 # Whole games without the page. You make a random play now and then.
 PLAY_MATCHES = """async ([id, opponent, count]) => {
-  const game = await Hotdice.open(Hotdice.games.find((each) => each.id === id));
+  const game = await modules.open(id);
   const matches = [];
   let step = 0;
   for (let seed = 1; seed <= count; seed++) {
     const first = seed % 2 ? "you" : "opponent";
-    const match = new Hotdice.Duel(game, { seed, first, opponent });
+    const match = new modules.Duel(game, { seed, first, opponent });
     for (await match.runOn(); !match.shares; await match.runOn()) {
       const plays = match.pending?.plays;
       await (plays ? match.take(plays[++step % 5 ? 0 : step % plays.length]) : match.throwDice());
@@ -99,8 +99,10 @@ def test_a_whole_game_is_played_by_clicking_and_graded(practice, usability_fault
 
 @pytest.mark.parametrize("opponent", ["perfect", "simple"])
 @pytest.mark.parametrize("name", GAMES)
-def test_every_result_is_the_sum_of_its_parts(practice, name, opponent):
-    matches = practice().evaluate(PLAY_MATCHES, [name, opponent, 150 if name == "threes" else 20])
+def test_every_result_is_the_sum_of_its_parts(with_modules, practice, name, opponent):
+    matches = with_modules(practice()).evaluate(
+        PLAY_MATCHES, [name, opponent, 150 if name == "threes" else 20]
+    )
     seats = hotdice.solve(name, 2).win
     for match in matches:
         split = match["split"]
@@ -112,8 +114,8 @@ def test_every_result_is_the_sum_of_its_parts(practice, name, opponent):
     assert (gifts > TOLERANCE) == (opponent == "simple")
 
 
-def test_a_tie_is_replayed_and_the_lower_score_wins(practice):
-    matches = practice().evaluate(PLAY_MATCHES, ["threes", "perfect", 300])
+def test_a_tie_is_replayed_and_the_lower_score_wins(with_modules, practice):
+    matches = with_modules(practice()).evaluate(PLAY_MATCHES, ["threes", "perfect", 300])
     assert {first for match in matches for first in match["tosses"]} == {0, 1}
     for match in matches:
         yours, theirs = match["scores"]
@@ -127,8 +129,8 @@ def test_a_tie_is_replayed_and_the_lower_score_wins(practice):
 
 
 @pytest.mark.parametrize(("name", "last_turns"), [("greed", 1), ("pig", 0)])
-def test_the_game_ends_as_its_rules_say(practice, name, last_turns):
-    for match in practice().evaluate(PLAY_MATCHES, [name, "perfect", 10]):
+def test_the_game_ends_as_its_rules_say(with_modules, practice, name, last_turns):
+    for match in with_modules(practice()).evaluate(PLAY_MATCHES, [name, "perfect", 10]):
         yours, theirs = match["scores"]
         assert max(yours, theirs) >= 100
         assert match["share"] == (yours > theirs) + (yours == theirs) / 2
@@ -169,14 +171,16 @@ def test_only_solved_games_are_offered(practice):
     expect(page.get_by_role("button", name="Roll the dice")).to_be_visible()
 
 
-def test_penalties_are_charged_and_the_result_still_adds_up(build_play_site, open_page, tmp_path):
+def test_penalties_are_charged_and_the_result_still_adds_up(
+    with_modules, build_play_site, open_page, tmp_path
+):
     (tmp_path / "debt.yaml").write_text(
         "{extends: greed-two-dice, target: 15, opening: 5, floor: -6, bust_penalty: {2: 1},"
         " bust_streak: {busts: 2, penalty: 3}}"
     )
     site = build_play_site({tmp_path / "debt.yaml": [2]})
     page = open_page((site / "practice.html").as_uri(), 1100)
-    matches = settled(page).evaluate(PLAY_MATCHES, ["debt", "perfect", 30])
+    matches = with_modules(settled(page)).evaluate(PLAY_MATCHES, ["debt", "perfect", 30])
     assert min(min(turn["scores"]) for match in matches for turn in match["turns"]) == -6
     for match in matches:
         assert sum(match["split"].values()) == pytest.approx(match["share"], abs=TOLERANCE)
@@ -203,11 +207,11 @@ def varied(build_play_site, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", [*HOUSE_RULES, *IN_PYTHON])
-def test_house_rules_and_games_in_python_add_up_too(varied, open_page, name):
+def test_house_rules_and_games_in_python_add_up_too(with_modules, varied, open_page, name):
     sources, path = varied
     page, seats = settled(open_page(path.as_uri())), hotdice.solve(sources[name], 2).win
     for opponent in "perfect", "simple":
-        for match in page.evaluate(PLAY_MATCHES, [name, opponent, 20]):
+        for match in with_modules(page).evaluate(PLAY_MATCHES, [name, opponent, 20]):
             split = match["split"]
             assert split["start"] == pytest.approx(seats[match["first"] != "you"], abs=TOLERANCE)
             assert sum(split.values()) == pytest.approx(match["share"], abs=TOLERANCE)

@@ -3,6 +3,7 @@
 The site is that of a small study with awkward names, or the one that HOTDICE_SITE names.
 """
 
+import json
 import os
 import re
 import shutil
@@ -111,6 +112,9 @@ def test_every_page_links_to_the_licences_of_its_software(site):
     assert "University of Washington" in notices
     assert "Mike Bostock" in notices
     assert "The Bootstrap Authors" in notices
+    wanted = json.loads((HOME / "reports/package.json").read_bytes())["dependencies"]
+    for name in wanted.keys() - {"esbuild"}:
+        assert re.search(f"\n{name} {wanted[name]}\n=+\n\n[^=]*Permission", notices), name
 
 
 def test_the_site_names_no_local_path(site):

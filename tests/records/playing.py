@@ -43,6 +43,24 @@ GAMES = {
     "pair": "{extends: threes, dice: 2}",
     "night": "{extends: midnight, dice: 3}",
 }
+TWO_THROWS = """
+from hotdice import D6, Move, game
+
+@game(name="Two throws", goal="highest")
+class TwoThrows:
+    'Throw a die. Stop, or add a second throw, on which a 1 is a bust.'
+
+    start = 0
+
+    def dice(self, throws):
+        return [D6]
+
+    def moves(self, throws, roll):
+        if throws == 0:
+            yield Move(points=roll[0], state=1, keep=roll)
+        elif roll[0] > 1:
+            yield Move(points=roll[0], state=2, keep=roll, then="stop")
+"""
 
 
 class Played(NamedTuple):
@@ -115,4 +133,5 @@ def save(path, rows, header=HEADER):
 def write_games(folder):
     for name, text in GAMES.items():
         (folder / f"{name}.yaml").write_text(text)
-    return {name: folder / f"{name}.yaml" for name in GAMES}
+    (folder / "throws.py").write_text(TWO_THROWS)
+    return {name: folder / f"{name}.yaml" for name in GAMES} | {"throws": folder / "throws.py"}

@@ -10,6 +10,7 @@ from scipy import stats
 import hotdice
 from hotdice.records import statistics
 from hotdice.records.anonymity import anonymised
+from hotdice.records.findings import Judge
 from hotdice.records.results import Throw
 from tests.records.playing import ARTICLE, play, save
 from tests.support import FALSE_ALARM, engine_for
@@ -82,6 +83,52 @@ def test_a_streak_is_not_blamed_for_the_few_dice_that_it_leaves():
     throws = [Throw((5,), 2 / 3, n % 3 > 0) for n in range(300)]
     assert statistics.judge_busts(throws) == approx(1)
     assert statistics.judge_busts(throws[:9]) is None
+
+
+def test_a_sound_class_raises_a_false_alarm_at_most_one_time_in_twenty():
+    """Four checks at 5% each would flag about 370 of these classes."""
+    judge, rng = Judge(checks=4, dropped=0), Random(0)
+    flagged = sum(any(judge.flags(rng.random()) for _ in range(4)) for _ in range(2000))
+    assert stats.binomtest(flagged, 2000, 0.05).pvalue > FALSE_ALARM
+
+
+def test_a_mildly_odd_result_among_several_checks_is_not_called_surprising(graded):
+    turns = {face: f"A,{face},{face},bank\n" for face in range(2, 7)} | {1: "A,1,,\n"}
+    rows = "".join(turn * (34 if face == 6 else 17) for face, turn in turns.items())
+    dice = answers(graded(f"player,roll,keep,then\n{rows}", "pig"))["dice"]
+    assert 0.05 / 3 < dice.p_value < 0.05
+    assert dice.surprising is False and "there are 3 checks" in dice.answer
+
+
+@pytest.mark.parametrize(("slips", "verdict"), [(0, True), (1, True), (30, None)])
+def test_a_verdict_that_dropped_turns_could_explain_is_withheld(graded, slips, verdict):
+    found = answers(graded(totals([10, 0, 12, 0, 3, 8, 0] * 15 + ["?"] * slips)))["points"]
+    assert found.surprising is verdict
+    assert ("surprisingly low" in found.answer) == bool(verdict)
+    assert ("30 turns left out could change it" in found.answer) == (verdict is None)
+
+
+def test_a_high_mean_in_threes_is_called_worse(graded):
+    grades = graded(totals([14, 9, 17, 12, 8, 15, 11] * 5), "threes")
+    assert grades.lower_is_better and grades.players[0].mean == approx(86 / 7)
+    assert "lower is better" in (answer := answers(grades)["points"].answer)
+    assert "surprisingly high" in answer and "worse than best play" in answer
+
+
+@pytest.mark.parametrize(("rolls", "is_nearest"), [(5, True), (3, False)])
+def test_the_nearest_strategy_takes_as_many_rolls_as_the_class(graded, rolls, is_nearest):
+    pdf = hotdice.evaluate("threes", "keep-best").pdf
+    scores = Random(0).choices(list(pdf), list(pdf.values()), k=2000)
+    rows = "".join(f"P{n % 5},{score},{rolls}\n" for n, score in enumerate(scores))
+    nearest = graded(f"player,points,rolls\n{rows}", "threes").strategies[0]
+    assert (nearest.strategy == "keep-best") == is_nearest
+
+
+def test_a_sheet_of_another_game_gets_no_verdict(graded):
+    text = "Threes: record of turns\n" + totals([6, 3, 9, 4, 8, 5, 2] * 5)
+    wrong, right = graded(text, "greed"), graded(text, "threes")
+    assert wrong.findings == [] and "this is “Threes”" in wrong.problems[0].message
+    assert right.findings and right.problems == []
 
 
 def test_published_grades_have_no_names_files_or_cells(tmp_path):

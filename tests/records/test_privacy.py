@@ -166,7 +166,7 @@ def test_a_copy_holds_no_name_from_any_place(study):
     text = "".join(path.read_text() for path in copies)
     assert "secret" not in text.lower() and "2011" not in text
     found = hotdice.grade("greed", *copies)
-    assert ([each.points for each in found.players], len(found.problems)) == ([15], 8)
+    assert ([each.points for each in found.players], len(found.problems)) == ([15], 7)
 
 
 @pytest.mark.parametrize("columns", ["points\n{},{}", "roll,keep,then\n{},{}{}23,1,bank"])

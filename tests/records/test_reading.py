@@ -6,7 +6,7 @@ import pytest
 from xlsxwriter import Workbook
 
 import hotdice
-from hotdice.records import sheets
+from hotdice.records.vocabulary import LIMITS
 from tests.records.playing import ARTICLE
 
 ROWS = [line.split(",") for line in ARTICLE.split()]
@@ -26,13 +26,31 @@ SAVED = {
 }
 REFUSED = [
     (b"", "no row is a header"),
-    (b"name,score\nA,5\n", "no row is a header"),
+    (b"who,what\nA,5\n", "no row is a header"),
     (b"player,roll\nA,1234\n", "row 1: there is no keep column"),
     (b"player,points\n", "no rows under the header"),
     (b"player,points,player,points\nA,5,B,6\n", "two columns are called player"),
     (b'player,points\n"A,5\nB,6\n', "row 2: a quotation mark opens a cell"),
+    (b"Round,Sam,Sam\n1,5,6\n", "two columns are called “sam”"),
+    (b"player,points\nA,5,player,roll,keep\nB,1,1\n", "a header has run into the row above"),
     (b"PK\x03\x04 and no more", "not a workbook that can be read"),
 ]
+ENCODED = [
+    ("cp1250", ["Łukasz", "Dvořák", "Małgorzata", "Erdős"]),
+    ("cp1251", ["Иван", "Ольга"]),
+    ("cp1252", ["Amélie", "Inès"]),
+    ("cp1252", ["Hélène", "Noël"]),
+    ("cp1253", ["Νίκος", "Μαρία"]),
+    ("cp932", ["太郎", "花子"]),
+    ("mac-roman", ["José", "Zoë", "Björn"]),
+    ("utf-16-le", ["José", "Ann"]),
+    ("utf-16-be", ["José", "Ann"]),
+    ("utf-8", ["Zoë"]),
+]
+
+
+def class_list(encoding, names):
+    return "".join(["player;points\r\n", *(f"{name};10\r\n" for name in names)]).encode(encoding)
 
 
 def summary(grades):
@@ -74,8 +92,21 @@ def test_a_file_that_is_no_record_is_refused_with_the_cause(graded, text, cause)
         graded(text)
 
 
+def test_a_file_that_cannot_be_read_is_refused_by_name(tmp_path):
+    (tmp_path / "7B.numbers").write_bytes(b"PK")
+    with pytest.raises(hotdice.HotdiceError, match=r"7B.numbers: a .numbers file cannot be read"):
+        hotdice.grade("greed", tmp_path / "7B.numbers")
+
+
+@pytest.mark.parametrize(("encoding", "names"), ENCODED)
+def test_names_keep_their_letters(graded, encoding, names):
+    grades = graded(class_list(encoding, names))
+    assert [each.player for each in grades.players] == names
+    assert len(grades.notes) == (not encoding.startswith("utf"))
+
+
 def test_too_many_rows_are_refused(graded, monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_ROWS", 10)
+    monkeypatch.setitem(LIMITS, "rows", 10)
     with pytest.raises(hotdice.HotdiceError, match="over 10 rows"):
         graded(ARTICLE)
 
@@ -89,7 +120,11 @@ def test_too_many_rows_are_refused(graded, monkeypatch):
         ("A;-50;;", "Write 0 for a bust."),
         ("A;300;0;", "at least one roll."),
         ("A;300;2;100", "cannot both score and lose"),
-        ("Total;1350;;", "looks like a summary"),
+        ("A;999999950;;", "No turn reaches 999999950 points"),
+        ("A;9000;1;", "cannot collect 9000 points in 1 scoring roll."),
+        ("A;0;1;100", "cannot collect 100 points in 0 scoring rolls."),
+        ("A;100;3;", "cannot take 3 rolls. The most is 2."),
+        ("#REF!;100;;", "the spreadsheet error “#REF!”"),
     ],
 )
 def test_an_impossible_total_is_named(graded, row, message):

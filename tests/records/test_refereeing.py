@@ -68,7 +68,6 @@ def test_points_are_the_best_mean_with_luck_and_less_cost(name, games, tmp_path)
 def test_a_result_is_the_first_seats_share_with_luck_and_less_cost(name, games, tmp_path):
     engine, rng = Engine(load_game(games[name])), Random(1)
     played = [play(engine, 2, rng, str(n), most_turns=10_000) for n in range(8)]
-    played = [each for each in played if each.turns > 1]  # Otherwise no row shows the rival.
     record = save(tmp_path / "a.csv", [row for each in played for row in each.rows])
     grades = hotdice.grade(games[name], record, aim="win")
     first, second = (p.luck - p.cost for p in grades.players)
@@ -124,6 +123,27 @@ def test_a_turn_out_of_order_stops_its_match_alone(graded):
         (4, "It is another player’s turn.")
     ]
     assert [p.turns for p in grades.players] == [2, 2]
+
+
+def test_after_a_slip_no_turn_is_graded_to_win_from_a_false_score(graded):
+    rows = f"A,3555,555,bank\n{GOOD_TURN}A,3556,555,bank\n{GOOD_TURN}A,3555,555,bank\n"
+    grades = graded(HEAD + rows, aim="win")
+    assert [p.turns for p in grades.players] == [1, 1]
+    assert [p.row for p in grades.problems] == [4] and grades.groups[0].left_out == 3
+
+
+def test_a_game_that_is_won_on_its_first_turn_is_graded(graded, tmp_path):
+    (game := tmp_path / "pig-12.yaml").write_text("{extends: pig, target: 12}")
+    rows = "1,A,6,6,roll\n1,A,6,6,bank\n2,A,1,,\n2,B,6,6,roll\n2,B,6,6,bank\n"
+    grades = graded(f"match,{HEAD}{rows}", game, "win")
+    assert (grades.problems, [p.turns for p in grades.players]) == ([], [2, 1])
+
+
+@pytest.mark.parametrize("rows", ["2,2,roll\nA,5,5,bank", "2,2,\nA,5,5,", "2,2 1,roll\nA,5,5,bank"])
+def test_in_a_pot_one_keep_may_stop_or_roll_on(graded, games, rows):
+    grades = graded(f"{HEAD}A,{rows}\nB,6,6,\n", games["throws"])
+    assert grades.problems == []
+    assert [(p.turns, p.points, p.mistakes) for p in grades.players] == [(1, 7, 0), (1, 6, 1)]
 
 
 def test_a_lone_players_unmarked_turns_are_not_guessed(graded):

@@ -1,16 +1,13 @@
 import json
-import re
 import subprocess
 import sys
 
 import pytest
 
 from hotdice.engine import Engine
-from hotdice.paths import HOME
 from hotdice.study.folder import Study
-from hotdice.web import PlayableGame, manifest_script, page_tags, scripts
+from hotdice.web import PlayableGame, manifest_script, scripts
 from hotdice.web.export import export_game
-from hotdice.web.lab import WORKER
 
 
 def exported(name, players, folder):
@@ -53,19 +50,7 @@ def test_a_name_survives_the_manifest_and_cannot_end_its_script():
     script = manifest_script([PlayableGame("a", "a", name, "press-your-luck", (2,))])
     assert script.isascii()
     assert "<" not in script
-    assert json.loads(script.removeprefix("Hotdice.games = ").rstrip(";\n"))[0]["name"] == name
-
-
-def test_the_pages_use_every_asset_and_no_missing_one():
-    used = re.findall(r'"assets/play/(.+?)"', page_tags("advisor") + page_tags("practice"))
-    assert set(used) == {file.name for file in (HOME / "reports" / "assets" / "play").iterdir()}
-
-
-def test_the_lab_uses_every_script_of_its_own_and_no_missing_one():
-    assets = HOME / "reports" / "assets"
-    used = {*re.findall(r'"assets/(.+?)\.js"', page_tags("lab")), *WORKER}
-    scripts = {assets / f"{name}.js" for name in used if name.startswith("lab/")}
-    assert scripts == set(assets.glob("lab/**/*.js"))
+    assert json.loads(script.removeprefix("var hotdiceGames = ").rstrip(";\n"))[0]["name"] == name
 
 
 def test_listing_games_does_not_load_numba():

@@ -8,7 +8,7 @@ def test_a_game_is_saved_unasked_without_its_tables_for_four_and_five(tmp_path):
     for name, size in sizes.items():
         (path := tmp_path / f"play/{name}.js").parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(b" " * size)
-    write_worker(tmp_path, ["a", "b"])
+    write_worker(tmp_path, ["a", "b"], "")
     line = (tmp_path / "offline.js").read_text(encoding="utf-8").partition(";\n")[0]
     site = json.loads(line.removeprefix("const SITE = "))
     assert site["pages"] == ["play/a/game.js", "play/a/payoffs-2-0.js"]

@@ -14,7 +14,8 @@ from hotdice.files.hashing import source_hash
 from hotdice.files.reads import Reads
 from hotdice.native.workers import available_cores
 from hotdice.paths import HOME, RULES
-from hotdice.report.quarto import check_quarto, install_quarto_meanwhile
+from hotdice.report.prefetching import prefetch
+from hotdice.report.quarto import check_quarto
 from hotdice.store.layout import LOADING, RENDERING
 from hotdice.study.kinds import KINDS
 from hotdice.study.privacy import protect_records
@@ -121,7 +122,7 @@ def _check_before_the_first_job(users_handler, log):
         protect_records(_study.folder)
         if any(job.rule.name == RENDERING for job in workflow.dag.needrun_jobs()):
             check_quarto()
-            install_quarto_meanwhile()
+            prefetch()
     users_handler(log)
 
 

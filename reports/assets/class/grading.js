@@ -1,98 +1,85 @@
-// From sheets of recorded play to what `hotdice grade --json` gives.
-"use strict";
+// From a record to what `hotdice grade --json` gives.
 
-Hotdice.records.grade = (() => {
-  const { rows: reading, referee, readTotals, statistics, words } = Hotdice.records;
-  const { sum } = Hotdice;
-  const WORST = 3; // decisions of each player
-  const BOTH_KINDS = "This player’s rolls are graded, so their totals are left out, " +
-    "lest a turn count twice.";
+import { sum } from "../play/data.js";
+import { addFindings, finding } from "./findings.js";
+import { titledGames } from "./reading.js";
+import { referee } from "./refereeing.js";
+import { readTotals } from "./totals.js";
+import { countsOf, groupBy, quoted, remark, say, tidied } from "./vocabulary.js";
 
-  const rounded = (value, digits) => Number(value.toFixed(digits));
+const WORST = 3; // decisions of each player
 
-  /** `progress(share)` may throw, to stop it. */
-  async function grade(game, sheets, aim, progress = () => {}) {
-    const [rows, sources] = [reading.read(sheets), sheets.map(({ source }) => source)];
-    if (!rows.length) {
-      throw new Hotdice.Problem(`${sources.join(", ")}: there are no rows under the header.`);
-    }
-    const problems = [];
-    const turns = await played(game, rows, aim, problems, progress);
-    problems.sort((a, b) => sources.indexOf(a.source) - sources.indexOf(b.source) || a.row - b.row);
-    const byPlayer = reading.groupBy(turns, ({ player }) => player);
-    const names = [...new Set(rows.map(({ player }) => player))].filter((n) => byPlayer.has(n));
-    const players = names.map((name) => gradeOf(name, byPlayer.get(name)));
-    const lists = { findings: [], means: [], strategies: [], scores: [], faces: [], streaks: [] };
-    const grades = { game: game.id, aim, players, problems, ...lists };
-    if (turns.some(({ estimated }) => estimated)) grades.findings.push(words.ESTIMATED);
-    if (turns.length) {
-      const benchmarks = await game.file("benchmarks");
-      addScores(grades, turns.filter(({ ordinary }) => ordinary), benchmarks);
-      addDice(grades, turns, benchmarks);
-    }
-    return grades;
+export const isNameOf = (game, title) => title.toLowerCase() === tidied(game.name).toLowerCase();
+
+/** `progress(share)` may throw, to stop it. */
+export async function grade(game, record, aim, progress = () => {}) {
+  const [benchmarks, others] = [await game.file("benchmarks"), otherGames(record, game)];
+  // `dropped` has the group of each turn that is left out.
+  const play = {
+    turns: [],
+    problems: [...others, ...record.problems],
+    dropped: [],
+    droppedRolls: 0,
+  };
+  const rowsOf = (kind) => record.rows.filter((row) => row.kind === kind);
+  await referee(game, rowsOf("rolls"), aim, play, progress);
+  readTotals(benchmarks.limits, rowsOf("turns"), play);
+
+  const byPlayer = groupBy(play.turns, ({ player }) => player);
+  const names = [...new Set(record.rows.map(({ player }) => player))].filter((n) =>
+    byPlayer.has(n)
+  );
+  const order = new Map(record.sheets.map(({ source }, at) => [source, at]));
+  const inOrder = (remarks) =>
+    remarks.toSorted((a, b) => order.get(a.source) - order.get(b.source) || a.row - b.row);
+  const grades = {
+    game: game.id,
+    aim,
+    lower_is_better: benchmarks.lower_is_better,
+    groups: groupsOf(record, play),
+    players: names.map((name) => gradeOf(name, byPlayer.get(name))),
+    problems: inOrder(play.problems),
+    notes: inOrder(record.notes),
+    ...{ findings: [], means: [], strategies: [], scores: [], faces: [], streaks: [] },
+  };
+  if (play.turns.some(({ estimated }) => estimated)) {
+    grades.findings.push(finding("estimate", say("estimate")));
   }
+  if (play.turns.length && !others.length) addFindings(grades, play, benchmarks);
+  return grades;
+}
 
-  async function played(game, rows, aim, problems, progress) {
-    const [rolls, totals] = ["rolls", "turns"].map((k) => rows.filter(({ kind }) => kind === k));
-    const turns = await referee(game, rolls, aim, problems, progress);
-    const graded = new Set(turns.map(({ player }) => player));
-    for (const [player, [row]] of reading.groupBy(totals, ({ player }) => player)) {
-      if (graded.has(player)) problems.push(reading.problemIn(row, BOTH_KINDS));
-    }
-    const others = totals.filter(({ player }) => !graded.has(player));
-    return turns.concat(readTotals(game, others, problems));
-  }
+function otherGames({ tables }, game) {
+  const titled = titledGames(tables).filter(([, title]) => !isNameOf(game, title));
+  return [...groupBy(titled, ([, title]) => title).values()].map(([[{ sheet, head }, title]]) =>
+    remark(sheet.source, head.number, say("other_game", { title: quoted(title), game: game.name }))
+  );
+}
 
-  function gradeOf(player, turns) {
-    const [mistakes, hasRolls] = [turns.flatMap((turn) => turn.mistakes), turns[0].luck !== null];
-    return {
-      player,
-      turns: turns.length,
-      points: sum(turns, ({ points }) => points),
-      decisions: sum(turns, ({ decisions }) => decisions),
-      mistakes: mistakes.length,
-      cost: hasRolls ? sum(mistakes, ({ cost }) => cost) : null,
-      luck: hasRolls ? sum(turns, ({ luck }) => luck) : null,
-      worst: mistakes.sort((a, b) => rounded(b.cost, 5) - rounded(a.cost, 5)).slice(0, WORST),
-    };
-  }
+function groupsOf({ rows }, play) {
+  const [turns, dropped] = [countsOf(play.turns.map(({ group }) => group)), countsOf(play.dropped)];
+  return [...groupBy(rows, ({ group }) => group)].map(([group, own]) => ({
+    group,
+    players: [...new Set(own.map(({ player }) => player))].filter(Boolean),
+    turns: turns.get(group) ?? 0,
+    left_out: dropped.get(group) ?? 0,
+  }));
+}
 
-  function addScores(grades, turns, { strategies, never_banking: neverBanking }) {
-    if (!turns.length) return;
-    function addMean(...given) {
-      grades.means.push(statistics.judgeMean(...given));
-      grades.findings.push(words.ofMean(grades.means.at(-1)));
-    }
-    const [points, [best]] = [turns.map((turn) => turn.points), strategies];
-    addMean("points", points, best.chances);
-    const likenesses = strategies.map((each) => statistics.likeness(points, each));
-    grades.strategies = likenesses.toSorted((a, b) => rounded(a.gap, 9) - rounded(b.gap, 9));
-    const nearest = strategies[likenesses.indexOf(grades.strategies[0])];
-    grades.scores = statistics.scoreShares(points, best.chances, nearest.chances);
-    if (likenesses.length > 1) grades.findings.push(words.ofLikeness(grades.strategies));
-    for (const measure of ["rolls", "lost"]) {
-      const seen = turns.map((turn) => turn[measure]).filter((value) => value !== null);
-      const chances = !points.some(Boolean) && neverBanking[measure];
-      if (seen.length && chances?.length) addMean(measure, seen, chances);
-      else if (seen.length) grades.findings.push(words.ofCount(measure, seen));
-    }
-  }
-
-  function addDice(grades, turns, { faces }) {
-    grades.faces = statistics.countFaces(turns.flatMap(({ throws }) => throws), faces);
-    if (grades.faces.length) {
-      grades.findings.push(words.ofDice(grades.faces, statistics.judgeDice(grades.faces)));
-    }
-    const groups = statistics.byStreak(turns);
-    grades.streaks = statistics.STREAKS.map((name, at) => statistics.countBusts(name, groups[at]))
-      .filter(({ rolls }) => rolls);
-    if (grades.streaks.length) {
-      const lucky = groups.slice(statistics.LUCKY).flat();
-      const count = statistics.countBusts("", lucky);
-      grades.findings.push(words.ofStreaks(count, statistics.judgeBusts(lucky)));
-    }
-  }
-
-  return grade;
-})();
+function gradeOf(player, turns) {
+  const [mistakes, hasRolls] = [turns.flatMap((turn) => turn.mistakes), turns[0].luck !== null];
+  const points = sum(turns, (turn) => turn.points);
+  const costOf = ({ cost }) => Number(cost.toFixed(5));
+  return {
+    player,
+    group: turns[0].group,
+    turns: turns.length,
+    points,
+    mean: points / turns.length,
+    decisions: sum(turns, ({ decisions }) => decisions),
+    mistakes: mistakes.length,
+    cost: hasRolls ? sum(mistakes, ({ cost }) => cost) : null,
+    luck: hasRolls ? sum(turns, ({ luck }) => luck) : null,
+    worst: mistakes.sort((a, b) => costOf(b) - costOf(a)).slice(0, WORST),
+  };
+}

@@ -1,78 +1,110 @@
-// From grids of text to the rows of a record, each with its player and its match.
-"use strict";
+// From a table to the rows of a record. Each cell of a score pad becomes a row of turns.
 
-Hotdice.records.rows = (() => {
-  const { Problem, records: { sheets: { KINDS, namesIn, headerIn } } } = Hotdice;
-  const DITTO = ["", '"', "”", "〃", "''", "'"]; // These repeat the cell above.
-  const WANTED = "It needs the columns player, roll and keep, or else player and points.";
-  const UNSEEN = /(?!\s)\p{Cc}|[\u200b\ufeff]/gu;
+import { cellAt } from "./headers.js";
+import { heading, quoted, remark, remembering, say, WORDS } from "./vocabulary.js";
 
-  function read(sheets) {
-    const spellings = new Map();
-    return sheets.flatMap((sheet) => {
-      if (!sheet.rows.some(headerIn)) throw new Problem(withoutHeader(sheet));
-      return [...rowsOf(sheet, spellings)];
+const WHO = ["player", "match", "group"];
+const SPREADSHEET_ERROR = /^(#(N\/A|[A-Z0-9/]+[!?])|Err:\d+)$/;
+
+export const problemIn = ({ source, number, group, player }, message) =>
+  remark(source, number, message, group, player);
+
+/** Names are the same in any letter case, and with a stray full stop. */
+export const nameKey = remembering((name) => name.toLowerCase().replace(/[.,:; ]+$/, "") || name);
+
+export function rowsOf(table, number, notes) {
+  const { sheet: { source }, head, header } = table;
+  const lines = [];
+  for (const line of table.lines) {
+    if (isSummary(header, line)) notes.push(remark(source, line.number, say("summary_row")));
+    else lines.push(line);
+  }
+  const rows = plainRows(table, number, lines);
+  if (header.scores.length) {
+    for (const name of head.cells) {
+      if (!WORDS.summary.has(heading(name)) && heading(name) !== "points") continue;
+      notes.push(remark(source, head.number, say("summary_column", { name: quoted(name) })));
+    }
+    return padTurns(table, rows, lines);
+  }
+  // A turn with only a name might be a bust that was left blank, so it is looked into.
+  return rows.filter((row) =>
+    Object.values(row.cells).some(Boolean) || (row.kind === "turns" && row.isLabelled)
+  );
+}
+
+function isSummary({ kind, places }, { cells }) {
+  if (namesASummary(cellAt(cells, places.player ?? places.round))) return true;
+  return kind !== "rolls" && cells.some((cell) => WORDS.summary.has(heading(cell)));
+}
+
+/** As `Total`, `Group mean` and `Total for Ben` do. */
+const namesASummary = remembering((name) => {
+  const words = nameKey(heading(name)).split(" ");
+  if (words.length > 2 && ["for", "of", "per"].includes(words[1])) {
+    return WORDS.summary.has(words[0]);
+  }
+  return WORDS.summary.has(words.slice(-2).join(" ")) || WORDS.summary.has(words.at(-1));
+});
+
+function plainRows({ sheet: { source }, head, header: { kind, places } }, table, lines) {
+  const play = Object.entries(places).filter(([name]) => !WHO.includes(name));
+  let [player, match, group] = ["", "", ""];
+  return lines.map(({ number, cells: texts }) => {
+    const [name, label, team] = WHO.map((column) => cellAt(texts, places[column]));
+    if (!WORDS.ditto.has(name)) player = name;
+    if (!WORDS.ditto.has(label)) match = label.toLowerCase();
+    if (!WORDS.ditto.has(team)) group = team;
+    const cells = {};
+    for (const [column, at] of play) cells[column] = cellAt(texts, at);
+    const spills = texts.findLastIndex(Boolean) >= head.cells.length;
+    const isLabelled = Boolean(name);
+    return checked({
+      source,
+      number,
+      table,
+      kind,
+      player,
+      match,
+      group,
+      cells,
+      isLabelled,
+      spills,
     });
+  });
+}
+
+function checked(row) {
+  row.slip = row.player ? "" : say("no_player");
+  if (SPREADSHEET_ERROR.test(row.player)) {
+    [row.slip, row.player] = [say("broken_name", { text: quoted(row.player) }), ""];
   }
+  return row;
+}
 
-  /** A header may come again. If a new player follows it, so does another group's table. */
-  function* rowsOf({ source, rows }, spellings) {
-    let [header, player, match] = [null, "", ""];
-    let [table, group, afterHeader] = [0, new Set(), false];
-    for (const [at, texts] of rows.entries()) {
-      const found = headerIn(texts);
-      if (found?.doubled.length) {
-        throw new Problem(
-          `${source}, row ${at + 1}: two columns are called ${found.doubled[0]}. ` +
-            "Rename one, or put each table under the last.",
-        );
-      }
-      if (found) [header, afterHeader] = [found, true];
-      if (found || !header) continue;
-      const given = header.places.map(([name, place]) => [name, tidied(texts[place] ?? "")]);
-      const { player: name, match: label = "", ...cells } = Object.fromEntries(given);
-      const filled = Object.values(cells).some(Boolean);
-      if (!filled && !label && headerIn(rows[at + 1] ?? [])) continue; // the next table's title
-      if (!DITTO.includes(name)) {
-        if (!spellings.has(name.toLowerCase())) spellings.set(name.toLowerCase(), name);
-        player = spellings.get(name.toLowerCase());
-      }
-      if (!DITTO.includes(label)) match = label.toLowerCase();
-      // A turn with only a name might be a bust that was left blank, so it is looked into.
-      if (filled || (header.kind === "turns" && name)) {
-        const spills = texts.slice(header.width).some((text) => text.trim());
-        if (afterHeader && !group.has(player)) [table, group] = [table + 1, new Set()];
-        group.add(player);
-        afterHeader = false;
-        yield { source, number: at + 1, table, kind: header.kind, player, match, cells, spills };
-      }
-    }
+/** A player's empty cells after their last score only show that the game had ended. */
+function padTurns({ head, header }, rows, lines) {
+  const [isAcross, hasRounds] = [header.kind === "across", rows.some((row) => row.cells.round)];
+  const turns = rows.flatMap((row, line) =>
+    header.scores.map((at) => {
+      const { cells } = lines[line];
+      const player = isAcross ? head.cells[at] : cellAt(cells, header.places.player);
+      const isLabelled = !hasRounds || Boolean(row.cells.round);
+      const turn = {
+        ...row,
+        kind: "turns",
+        player,
+        cells: { points: cellAt(cells, at) },
+        isLabelled,
+      };
+      return [turn, `${row.match}\n${isAcross ? at : row.number}`];
+    })
+  );
+  const [playing, kept] = [new Set(), []];
+  for (const [turn, seat] of turns.reverse()) {
+    if (!turn.cells.points && !playing.has(seat)) continue;
+    playing.add(seat);
+    kept.push(checked(turn));
   }
-
-  /** Without the marks by which a spreadsheet is told that a cell is text. */
-  function tidied(cell) {
-    const text = cell.normalize("NFKC").replace(UNSEEN, "").trim().replace(/\s+/g, " ");
-    return text.startsWith('="') && text.endsWith('"') ? text.slice(2, -1) : text.replace(/^'/, "");
-  }
-
-  function withoutHeader({ source, rows }) {
-    for (const [at, cells] of rows.slice(0, 50).entries()) {
-      const missing = KINDS.rolls.required.filter((name) => !namesIn(cells).includes(name));
-      if (missing.length === 1) {
-        return `${source}, row ${at + 1}: there is no ${missing[0]} column. ${WANTED}`;
-      }
-    }
-    return `${source}: no row is a header. ${WANTED}`;
-  }
-
-  const problemIn = ({ source, number }, message) => ({ source, row: number, message });
-
-  /** `Map.groupBy` is too new for many schools' tablets. */
-  function groupBy(items, keyOf) {
-    const groups = new Map(items.map((item) => [keyOf(item), []]));
-    for (const item of items) groups.get(keyOf(item)).push(item);
-    return groups;
-  }
-
-  return { read, problemIn, groupBy };
-})();
+  return kept.reverse();
+}

@@ -1,90 +1,149 @@
-// From a file or pasted cells to a grid of text, and the header that names its columns.
-"use strict";
+// From a file or pasted cells to grids of text: {source, name, rows, hidden, guessedEncoding}.
 
-Hotdice.records.sheets = (() => {
-  const { Problem } = Hotdice;
-  const KINDS = {
-    rolls: { required: ["player", "roll", "keep"], optional: ["then", "match"] },
-    turns: { required: ["player", "points"], optional: ["rolls", "lost", "match"] },
-  };
-  const SEPARATORS = ["\t", ";", ",", "|"];
-  const [MAX_BYTES, MAX_ROWS] = [30_000_000, 500_000];
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import Papa from "papaparse";
+import readWorkbook from "read-excel-file/universal";
+import { load, Problem } from "../play/data.js";
+import { namedHeader } from "./headers.js";
+import {
+  figure,
+  heading,
+  LIMITS,
+  say,
+  SEPARATORS,
+  tidied,
+  UNREADABLE_SUFFIXES,
+} from "./vocabulary.js";
 
-  /** `Roll (dice):` names the column `roll`. */
-  const namesIn = (cells) =>
-    cells.map((cell) =>
-      cell.slice(0, 80).trim().toLowerCase().replace(/\s*(\(.*\))?\s*[:?*]?\s*$/, "")
-    );
+export const SAMPLE_LINES = 50;
+const OTHER_WORKBOOKS = [".xls", ".xlsb", ".ods"]; // Only the command reads these.
+const FILLED_LINE = /^[\t;,| "]*[^\t;,| "\n]/gm;
+// What browsers call the encodings, where that differs from the detector's name.
+const LABELS = {
+  "utf-8-sig": "utf-8",
+  "utf-16-le": "utf-16le",
+  "utf-16-be": "utf-16be",
+  cp874: "windows-874",
+  cp932: "shift_jis",
+  cp949: "euc-kr",
+  macroman: "macintosh",
+};
 
-  function headerIn(cells) {
-    if (!cells.join("").toLowerCase().includes("player")) return null;
-    const names = namesIn(cells);
-    for (const [kind, { required, optional }] of Object.entries(KINDS)) {
-      if (!required.every((name) => names.includes(name))) continue;
-      const given = [...required, ...optional].filter((name) => names.includes(name));
-      const doubled = given.filter((name) => names.indexOf(name) !== names.lastIndexOf(name));
-      const places = given.map((name) => [name, names.indexOf(name)]);
-      return { kind, places, width: names.length, doubled };
-    }
-    return null;
+export async function sheetsOf(file) {
+  const [source, suffix] = [file.name, file.name.toLowerCase().match(/\.\w+$/)?.[0]];
+  if (file.size > LIMITS.bytes) {
+    throw new Problem(say("too_many_bytes", { source, most: figure(LIMITS.bytes) }));
   }
-
-  async function ofFile(file) {
-    if (file.size > MAX_BYTES) {
-      const most = MAX_BYTES.toLocaleString("en");
-      throw new Problem(`${file.name}: the file is over ${most} bytes. Is it the right one?`);
-    }
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const begins = (...marks) => marks.every((mark, at) => bytes[at] === mark);
-    if (begins(0x50, 0x4b, 3, 4) || begins(0xd0, 0xcf, 0x11, 0xe0)) {
-      throw new Problem(`${file.name} is a workbook. Paste its cells here, or save it as CSV.`);
-    }
-    if (begins(0xfe, 0xff) || begins(0)) return ofText(decode(bytes, "utf-16be"), file.name);
-    if (begins(0xff, 0xfe) || bytes[1] === 0) return ofText(decode(bytes, "utf-16le"), file.name);
-    const text = decode(bytes, "utf-8");
-    return ofText(text.includes("\ufffd") ? decode(bytes, "windows-1252") : text, file.name);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const isWorkbook = [".xlsx", ".xlsm"].includes(suffix) && bytes.includes(0);
+  const encoding = !isWorkbook && await encodingOf(bytes);
+  if (UNREADABLE_SUFFIXES.includes(suffix) || (!encoding && OTHER_WORKBOOKS.includes(suffix))) {
+    throw new Problem(say("unreadable_suffix", { source, suffix }));
   }
+  if (!encoding) return worksheets(bytes, source);
+  const guessedEncoding = /^(utf|ascii)/i.test(encoding) ? "" : encoding;
+  return [{ ...sheetOfText(decoded(bytes, encoding, source), source), guessedEncoding }];
+}
 
-  const decode = (bytes, encoding) => new TextDecoder(encoding).decode(bytes);
+async function encodingOf(bytes) {
+  const isAscii = bytes.every((byte) => byte > 4 && byte < 128);
+  return isAscii ? "ascii" : (await load("assets/encodings.js"))(bytes);
+}
 
-  function ofText(given, source) {
-    const text = given.replace(/^\ufeff+/, "").replace(/\r\r\n|\r\n?/g, "\n");
-    const rows = delimited(text.endsWith("\x1a") ? text.slice(0, -1) : text, source);
-    if (rows.filter((row) => row.some(Boolean)).length > MAX_ROWS) {
-      const most = MAX_ROWS.toLocaleString("en");
-      throw new Problem(`${source}: it has over ${most} rows. Grade it in parts.`);
-    }
-    return { source, rows };
+function decoded(bytes, encoding, source) {
+  const name = encoding.toLowerCase();
+  if (name.startsWith("utf-32")) throw new Problem(say("bad_workbook", { source }));
+  const label = name === "utf-16" && bytes[0] === 0xfe ? "utf-16be" : LABELS[name] ?? name;
+  return new TextDecoder(label).decode(bytes);
+}
+
+function refuseTooMany(rows, source) {
+  if (rows <= LIMITS.rows) return;
+  throw new Problem(say("too_many_rows", { source, most: figure(LIMITS.rows) }));
+}
+
+export function sheetOfText(given, source) {
+  const plain = given.replace(/^\ufeff+/, "").replace(/\r\r\n|\r\n?/g, "\n");
+  const text = plain.endsWith("\x1a") ? plain.slice(0, -1) : plain;
+  refuseTooMany(text.match(FILLED_LINE)?.length ?? 0, source);
+  const lines = text.split("\n");
+  const delimiter = separatorOf(lines);
+  const spaceBeforeQuote = new RegExp(`(^|[${delimiter}]) +"`, "g");
+  const mended = lines.map((line) =>
+    line.includes('"') ? withDittos(line, delimiter).replace(spaceBeforeQuote, '$1"') : line
+  );
+  const { data, errors } = Papa.parse(mended.join("\n"), { delimiter, newline: "\n" });
+  if (errors.length) throw new Problem(say("open_quote", { source, row: errors[0].row + 1 }));
+  return { source, name: source, rows: data };
+}
+
+export const textOfRows = (rows) => Papa.unparse(rows, { delimiter: "\t", newline: "\n" });
+
+/** The one that makes a header, or else the one that most lines have. */
+function separatorOf(lines) {
+  const sample = lines.filter((line) => line.trim()).slice(0, SAMPLE_LINES);
+  const nameOf = (cell) => heading(tidied(cell).replace(/^"+|"+$/g, ""));
+  const merit = (mark) =>
+    SAMPLE_LINES * 2 * sample.some((line) => namedHeader(line.split(mark).map(nameOf))) +
+    sample.filter((line) => line.includes(mark)).length;
+  return SEPARATORS.reduce((a, b) => (merit(b) > merit(a) ? b : a));
+}
+
+function withDittos(line, separator) {
+  const hasQuotes = line.split(separator).some((cell) => cell.includes('"') && cell.trim() !== '"');
+  return hasQuotes ? line : line.replaceAll('"', "〃");
+}
+
+async function worksheets(bytes, source) {
+  let parts, grids;
+  try {
+    parts = unpacked(bytes, source);
+    grids = await readWorkbook(zipSync(parts, { level: 0 }).buffer);
+  } catch (error) {
+    throw error instanceof Problem ? error : new Problem(say("bad_workbook", { source }));
   }
+  const book = new DOMParser().parseFromString(strFromU8(parts["xl/workbook.xml"]), "text/xml");
+  const hidden = [...book.querySelectorAll("sheet[state]:not([state=visible])")]
+    .map((sheet) => sheet.getAttribute("name"));
+  const sheets = grids.map(({ sheet: name, data }) => ({
+    ...(grids.length > 1 ? { source: `${source}, sheet ${name}`, name } : { source, name: source }),
+    rows: data.map((row) => row.map(asText)),
+    hidden: hidden.includes(name),
+  }));
+  refuseTooMany(
+    sheets.flatMap(({ rows }) => rows).filter((row) => row.some(Boolean)).length,
+    source,
+  );
+  return sheets;
+}
 
-  function delimited(text, source) {
-    const mark = separatorOf(text.split("\n"));
-    const cell = new RegExp(` *(?:"((?:[^"]|"")*)"|(?![" ])([^${mark}\n]*))([${mark}\n]|$)`, "y");
-    const rows = [[]];
-    while (cell.lastIndex < text.length) {
-      const [found, inQuotes, plain, after] = cell.exec(text) ?? [];
-      if (found === undefined) {
-        throw new Problem(
-          `${source}, row ${rows.length}: a quotation mark opens a cell and does not close it. ` +
-            "Remove it.",
-        );
-      }
-      rows.at(-1).push(plain ?? inQuotes.replaceAll('""', '"'));
-      if (after === "\n") rows.push([]);
-    }
-    return rows;
+/** The reader gives a cell such as #REF! as empty, so errors are first turned into text. */
+function unpacked(bytes, source) {
+  const tooLarge = new Problem(say("workbook_too_large", { source }));
+  let size = 0;
+  const parts = unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      if ((size += originalSize) > LIMITS.unpacked_bytes) throw tooLarge;
+      return /\.(xml|rels)$/.test(name);
+    },
+  });
+  for (const name of Object.keys(parts).filter((each) => /^xl\/worksheets\/.*xml$/.test(each))) {
+    const xml = strFromU8(parts[name]);
+    if (cellsSpanned(xml) > LIMITS.cells) throw tooLarge;
+    if (xml.includes(' t="e"')) parts[name] = strToU8(xml.replaceAll(' t="e"', ' t="str"'));
   }
+  return parts;
+}
 
-  /** The one that makes a header of a line. Counting them would be misled by dice like 3,5,5. */
-  function separatorOf(lines) {
-    const bare = (cell) => cell.replace(/^[ "]+|[ "]+$/g, "");
-    for (const line of lines.filter((each) => /player/i.test(each))) {
-      const found = SEPARATORS.find((mark) => headerIn(line.split(mark).map(bare)));
-      if (found) return found;
-    }
-    const count = (mark) => lines.slice(0, 50).join("").split(mark).length;
-    return SEPARATORS.reduce((a, b) => (count(b) > count(a) ? b : a));
-  }
+function cellsSpanned(xml) {
+  const [, letters = "", rows = 0] = xml.match(/dimension ref="\w+:([A-Z]+)(\d+)"/) ?? [];
+  return rows * [...letters].reduce((width, letter) => 26 * width + parseInt(letter, 36) - 9, 0);
+}
 
-  return { KINDS, namesIn, headerIn, ofFile, ofText };
-})();
+/** As Python writes it. A date comes out as 2005-03-05, which `cells` knows for one. */
+function asText(cell) {
+  if (typeof cell === "boolean") return cell ? "True" : "False";
+  if (!(cell instanceof Date)) return String(cell ?? "");
+  const [day, time] = cell.toISOString().slice(0, 19).split("T");
+  return day < "1900" ? time : `${day} ${time}`.replace(" 00:00:00", "");
+}

@@ -1,59 +1,64 @@
 // A record of turns: each row's totals, checked against what the rules allow.
-"use strict";
 
-Hotdice.records.readTotals = (() => {
-  const { cells: { Slip, readNumber, messageOf }, rows: { problemIn } } = Hotdice.records;
-  const SUMMARIES = ["total", "totals", "sum", "mean", "average", "class mean", "class average"];
+import { messageOf, readNumber, Slip } from "./cells.js";
+import { problemIn } from "./rows.js";
+import { counted, quoted, say, WORDS } from "./vocabulary.js";
 
-  function readTotals(game, rows, problems) {
-    return rows.flatMap((row) => {
-      try {
-        return [turnOf(game, row)];
-      } catch (error) {
-        problems.push(problemIn(row, messageOf(error)));
-        return [];
-      }
-    });
+export function readTotals(limits, rows, play) {
+  for (const row of rows) {
+    try {
+      play.turns.push(turnOf(limits, row));
+    } catch (error) {
+      play.problems.push(problemIn(row, messageOf(error)));
+      play.dropped.push(row.group);
+    }
   }
+}
 
-  function turnOf(game, { player, cells }) {
-    if (!player) throw new Slip("No player is named. Write whose turn it is.");
-    if (SUMMARIES.includes(player.toLowerCase().replace(/:+$/, ""))) {
-      throw new Slip("This looks like a summary, and not a turn. Remove the row.");
-    }
-    const [written, rolls, lost] = ["points", "rolls", "lost"].map((column) => {
-      const text = cells[column] ?? "";
-      if (column === "points" && text.toLowerCase() === "bust") return 0;
-      if (!["", "-", "–"].includes(text)) return readNumber(column, text);
-      if (column === "points") throw new Slip("The points are missing. Write 0 for a bust.");
-      return null;
-    });
-    const points = possible(game, written);
-    if (rolls !== null && rolls < 1) {
-      throw new Slip("A turn has at least one roll. Count the one that busts too.");
-    }
-    if (lost && points) {
-      throw new Slip("A turn cannot both score and lose points. Write 0 points for a bust.");
-    }
-    const held = points || lost === null ? null : Math.abs(lost);
-    const unknown = { throws: [], decisions: 0, mistakes: [], luck: null, ordinary: true };
-    return { player, points, rolls, lost: held, ...unknown };
+function turnOf(limits, { player, group, cells, slip }) {
+  if (slip) throw new Slip(slip);
+  const points = pointsIn(limits, cells.points);
+  const [rolls, written] = ["rolls", "lost"].map((column) =>
+    WORDS.blank.has(cells[column] ?? "") ? null : readNumber(column, cells[column])
+  );
+  if (written && points) throw new Slip(say("scored_and_lost"));
+  const lost = points || written === null ? null : Math.abs(written);
+  if (lost > limits.most) throw new Slip(say("score_large", { points: lost }));
+  if (rolls !== null) checkRolls(limits, rolls, points, lost);
+  const unknown = { throws: [], decisions: 0, mistakes: [], luck: null, ordinary: true };
+  return { player, group, points, rolls, lost, ...unknown };
+}
+
+/** A bust counts as 0, even if it is written with its penalty. */
+function pointsIn({ can_bust: canBust, scores, most, unit, least, has_penalties: falls }, text) {
+  if (!text) throw new Slip(say(canBust ? "no_points" : "no_score"));
+  if (WORDS.bust.has(text.toLowerCase())) {
+    if (canBust) return 0;
+    throw new Slip(say("no_bust", { text: quoted(text) }));
   }
-
-  /** A bust counts as 0, even if it is written with its penalty. */
-  function possible({ race, scores, unit, falls }, points) {
-    const never = (why) => new Slip(`No turn can score ${points}. ${why}.`);
-    if (!race) {
-      if (scores.includes(points)) return points;
-      throw never(`Scores run from ${Math.min(...scores)} to ${Math.max(...scores)}`);
-    }
-    if (points % unit) throw never(`Every score is a multiple of ${unit}`);
-    if (points < 0 && !falls) throw never("Write 0 for a bust");
-    if (points > 0 && points < race.min_bank * unit) {
-      throw never(`The least that may be banked is ${race.min_bank * unit}`);
-    }
-    return Math.max(0, points);
+  const points = readNumber("points", text);
+  if (scores.length) {
+    if (scores.includes(points)) return points;
+    throw new Slip(say("score_range", { points, low: Math.min(...scores), high: most }));
   }
+  if (points > most) throw new Slip(say("score_large", { points }));
+  if (points % unit) throw new Slip(say("score_unit", { points, unit }));
+  if (points < 0 && !falls) throw new Slip(say("score_negative", { points }));
+  if (points > 0 && points < least) throw new Slip(say("score_small", { points, least }));
+  return Math.max(0, points);
+}
 
-  return readTotals;
-})();
+function checkRolls(limits, rolls, points, lost) {
+  if (rolls < 1) throw new Slip(say("too_few_rolls"));
+  let most = limits.most_rolls;
+  if (limits.per_roll) {
+    const [smallest, largest] = limits.per_roll;
+    const [held, busts] = points ? [points, 0] : [lost, 1];
+    if (held > largest * (rolls - busts)) {
+      const made = counted(rolls - busts, "scoring roll");
+      throw new Slip(say("score_for_rolls", { points: held, rolls: made, most: largest }));
+    }
+    if (held && smallest) most = Math.floor(held / smallest) + busts;
+  }
+  if (most && rolls > most) throw new Slip(say("too_many_rolls", { rolls, most }));
+}

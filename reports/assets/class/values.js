@@ -1,8 +1,10 @@
 // What the plays of a recorded turn are worth. Positions that come again are solved once.
-"use strict";
 
-Hotdice.records.values = (game) => {
-  const { turn: graph, records: { keeps } } = Hotdice;
+import { Problem } from "../play/data.js";
+import * as graph from "../play/turn.js";
+import * as keeps from "./keeps.js";
+
+export function valuesOf(game) {
   const MOST_REMEMBERED = 50_000;
   const remembered = new Map();
 
@@ -17,7 +19,7 @@ Hotdice.records.values = (game) => {
   }
 
   function unlessPassing(error) {
-    if (error.passing || !(error instanceof Hotdice.Problem)) throw error;
+    if (error.passing || !(error instanceof Problem)) throw error;
     return null;
   }
 
@@ -27,4 +29,4 @@ Hotdice.records.values = (game) => {
     if (!remembered.has(key)) remembered.set(key, await solve(position));
     return remembered.get(key);
   };
-};
+}

@@ -1,7 +1,8 @@
 // Puts questions about one set of rules to a worker, which `solver/worker.js` answers.
-"use strict";
 
-Hotdice.lab.Asking = class Asking {
+import { load, Problem } from "../play/data.js";
+
+export class Asking {
   static #address; // of the worker's script
 
   #worker;
@@ -14,7 +15,7 @@ Hotdice.lab.Asking = class Asking {
 
   /** `progress(done)` may be called meanwhile, with a number from 0 to 1. */
   async ask(question, about, progress) {
-    const { script } = await Hotdice.load("play/lab.js");
+    const { script } = await load("play/lab.js");
     return new Promise((resolve, reject) => {
       if (this.#stopped) return;
       this.#worker ??= this.#start(script);
@@ -33,7 +34,7 @@ Hotdice.lab.Asking = class Asking {
     Asking.#address ??= URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     const worker = new Worker(Asking.#address);
     const refuse = (message, tooLarge) =>
-      this.#asked.shift()?.reject(Object.assign(new Hotdice.Problem(message), { tooLarge }));
+      this.#asked.shift()?.reject(Object.assign(new Problem(message), { tooLarge }));
     worker.onmessage = ({ data: { done, answer, problem, tooLarge } }) => {
       if (done !== undefined) this.#asked[0].progress(done);
       else if (problem) refuse(problem, tooLarge);
@@ -42,4 +43,4 @@ Hotdice.lab.Asking = class Asking {
     worker.onerror = () => refuse("This browser could not work that out.", true);
     return worker;
   }
-};
+}

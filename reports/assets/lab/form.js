@@ -1,10 +1,13 @@
 // The form that edits a draft of the rules, in the words of people who play.
-"use strict";
 
-Hotdice.lab.form = (rules, inputs) => {
-  const { dom: { countDice }, lab: { format, sentences } } = Hotdice;
+import { countDice } from "../play/dom.js";
+import * as format from "./format.js";
+import { matchersFor } from "./matchers.js";
+import * as sentences from "./sentences.js";
+
+export function rulesForm(rules, inputs) {
   const { text, choice, tick, grid } = inputs.of(rules);
-  const matchers = Hotdice.lab.matchers(rules, inputs);
+  const matchers = matchersFor(rules, inputs);
   const USUAL_ROUNDS = 10;
 
   const dice = () => [
@@ -92,4 +95,4 @@ Hotdice.lab.form = (rules, inputs) => {
     rules.combos && inputs.fold("penalties", "Penalties", penalties()),
     inputs.fold("events", "Special rolls", matchers.events()),
   ];
-};
+}

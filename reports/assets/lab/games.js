@@ -1,83 +1,82 @@
-// Rules as a game that `Hotdice.open` takes, with tables that are worked out as they are wanted.
+// Rules as a game that `openGame` takes, with tables that are worked out as they are wanted.
 // Its id holds the rules, and so does every link that the advisor or the practice game writes.
-"use strict";
 
-Hotdice.lab.games = (() => {
-  const { range, lab: { format, saved, Asking } } = Hotdice;
-  const PREFIX = "lab.";
+import { load, range } from "../play/data.js";
+import { Asking } from "./asking.js";
+import * as format from "./format.js";
+import * as saved from "./saved.js";
 
-  class Tables {
-    progress = () => {}; // told how far play to win has got, from 0 to 1
-    #files = new Map();
-    #forPoints;
-    #toWin; // a worker of its own, so that other questions need not wait for it
-    #solution;
+const PREFIX = "lab.";
 
-    constructor(rules) {
-      this.rules = rules;
-      this.#forPoints = new Asking(rules);
-    }
+class Tables {
+  progress = () => {}; // told how far play to win has got, from 0 to 1
+  #files = new Map();
+  #forPoints;
+  #toWin; // a worker of its own, so that other questions need not wait for it
+  #solution;
 
-    file = async (name) => {
-      if (name === "win" && this.rules.combos) return (await this.toWin()).win;
-      if (!this.#files.has(name)) this.#files.set(name, await this.#forPoints.ask("file", name));
-      return this.#files.get(name);
-    };
+  constructor(rules) {
+    this.rules = rules;
+    this.#forPoints = new Asking(rules);
+  }
 
-    lookUp = async (name, key) => {
-      if (name === "rolls") return this.#forPoints.ask("movesOf", key);
-      const { payoffs, win } = await this.toWin();
-      const row = payoffs.get(key);
-      return row?.offers ? withOffers(row, win.turn.total.length) : row;
-    };
+  file = async (name) => {
+    if (name === "win" && this.rules.combos) return (await this.toWin()).win;
+    if (!this.#files.has(name)) this.#files.set(name, await this.#forPoints.ask("file", name));
+    return this.#files.get(name);
+  };
 
-    findings() {
-      return this.#forPoints.ask("findings");
-    }
+  lookUp = async (name, key) => {
+    if (name === "rolls") return this.#forPoints.ask("movesOf", key);
+    const { payoffs, win } = await this.toWin();
+    const row = payoffs.get(key);
+    return row?.offers ? withOffers(row, win.turn.total.length) : row;
+  };
 
-    toWin() {
-      return this.#solution ??= this.#solve(this.#toWin = new Asking(this.rules));
-    }
+  findings() {
+    return this.#forPoints.ask("findings");
+  }
 
-    async #solve(asking) {
-      const { version } = await Hotdice.load("play/lab.js");
-      const key = `${version} ${format.encode({ ...this.rules, name: "" })}`;
-      const known = await saved.read(key);
-      if (known) return known;
-      try {
-        const solution = await asking.ask("toWin", null, (done) => this.progress(done));
-        await saved.write(key, solution);
-        return solution;
-      } finally {
-        asking.stop();
-      }
-    }
+  toWin() {
+    return this.#solution ??= this.#solve(this.#toWin = new Asking(this.rules));
+  }
 
-    cancel() {
-      this.#toWin?.stop();
-      this.#solution = null;
-    }
-
-    stop() {
-      this.cancel();
-      this.#forPoints.stop();
+  async #solve(asking) {
+    const { version } = await load("play/lab.js");
+    const key = `${version} ${format.encode({ ...this.rules, name: "" })}`;
+    const known = await saved.read(key);
+    if (known) return known;
+    try {
+      const solution = await asking.ask("toWin", null, (done) => this.progress(done));
+      await saved.write(key, solution);
+      return solution;
+    } finally {
+      asking.stop();
     }
   }
 
-  /** As `stakes.js` reads them: by score, by points from 1, and by state. */
-  function withOffers(row, states) {
-    const byPoints = (cells) =>
-      range(cells.length / states).map((at) => cells.subarray(states * at, states * (at + 1)));
-    return { ...row, offers: row.offers.map(byPoints), low: row.offers.map(() => 1) };
+  cancel() {
+    this.#toWin?.stop();
+    this.#solution = null;
   }
 
-  function listed(rules) {
-    const { name, family } = rules;
-    return { id: PREFIX + format.encode(rules), name, family, tables: new Tables(rules) };
+  stop() {
+    this.cancel();
+    this.#forPoints.stop();
   }
+}
 
-  const holdsRules = (id) => Boolean(id?.startsWith(PREFIX));
-  const fromId = (id) => ({ ...listed(format.decode(id.slice(PREFIX.length))), id });
+/** As `stakes.js` reads them: by score, by points from 1, and by state. */
+function withOffers(row, states) {
+  const byPoints = (cells) =>
+    range(cells.length / states).map((at) => cells.subarray(states * at, states * (at + 1)));
+  return { ...row, offers: row.offers.map(byPoints), low: row.offers.map(() => 1) };
+}
 
-  return { listed, holdsRules, fromId };
-})();
+export function listed(rules) {
+  const { name, family } = rules;
+  return { id: PREFIX + format.encode(rules), name, family, tables: new Tables(rules) };
+}
+
+export const holdsRules = (id) => Boolean(id?.startsWith(PREFIX));
+export const fromId = (id) => ({ ...listed(format.decode(id.slice(PREFIX.length))), id });

@@ -1,10 +1,12 @@
 // Controls that each edit one key of a draft of the rules. What is typed goes into the draft even
 // if it is wrong, so that `format.js` alone says what is allowed.
-"use strict";
+
+import { range } from "../play/data.js";
+import { el, field, select } from "../play/dom.js";
+import * as numbers from "./numbers.js";
 
 /** `typed()` follows an edit, and `reshaped(focusKey)` one that changes the form itself. */
-Hotdice.lab.inputs = ({ typed, reshaped }) => {
-  const { range, dom: { el, field, select }, lab: { numbers } } = Hotdice;
+export function inputsFor({ typed, reshaped }) {
   const opened = new Set(["combos", "ending", "house"]); // the folds
 
   // A phone's numeric keypad may have no minus sign and no space.
@@ -100,4 +102,4 @@ Hotdice.lab.inputs = ({ typed, reshaped }) => {
   const counts = (most) => range(most, 1).map((count) => [count, count]);
 
   return { of, box, fold, counts, unfold: (key) => opened.add(key), reshaped };
-};
+}

@@ -1,8 +1,12 @@
 // The form's lists of combos and of events.
-"use strict";
 
-Hotdice.lab.matchers = (rules, inputs) => {
-  const { range, dom: { el, fill, button }, lab: { draft, format, sentences } } = Hotdice;
+import { range } from "../play/data.js";
+import { button, el, fill } from "../play/dom.js";
+import * as draft from "./draft.js";
+import * as format from "./format.js";
+import * as sentences from "./sentences.js";
+
+export function matchersFor(rules, inputs) {
   const KINDS = {
     faces: "These very dice",
     alike: "Dice that are alike",
@@ -144,4 +148,4 @@ Hotdice.lab.matchers = (rules, inputs) => {
   }
 
   return { combos, events };
-};
+}

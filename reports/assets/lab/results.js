@@ -1,10 +1,13 @@
 // Best play for points, in words and tables. A study is a game with what the solver found about it.
-"use strict";
+
+import { range } from "../play/data.js";
+import * as dom from "../play/dom.js";
+import { countDice, decimal, el, percent } from "../play/dom.js";
+import * as graph from "../play/turn.js";
+import { spreadOf } from "./spread.js";
 
 /** The study of the reader's rules, and that of the game they started from if it differs. */
-Hotdice.lab.results = (own, original) => {
-  const { range, dom, turn: graph } = Hotdice;
-  const { el, decimal, percent, countDice } = dom;
+export function resultsOf(own, original) {
   const { game, game: { race } } = own;
   const studies = original ? [own, original] : [own];
   const [NONE, EXAMPLES] = ["–", 6];
@@ -155,7 +158,7 @@ Hotdice.lab.results = (own, original) => {
 
   const spread = () => [
     el("h3", {}, "What a turn scores"),
-    Hotdice.lab.spread(studies, (first) => headings(first, "Share of turns")),
+    spreadOf(studies, (first) => headings(first, "Share of turns")),
   ];
 
   function rules() {
@@ -174,4 +177,4 @@ Hotdice.lab.results = (own, original) => {
   }
 
   return { headline, overview, advice, examples, spread, rules };
-};
+}

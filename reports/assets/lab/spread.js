@@ -1,8 +1,10 @@
 // A chart of what a turn scores, as a table with a bar for each game.
-"use strict";
 
-Hotdice.lab.spread = (studies, headings) => {
-  const { range, dom: { el, decimal, percent }, lab: { format } } = Hotdice;
+import { range } from "../play/data.js";
+import { decimal, el, percent } from "../play/dom.js";
+import * as format from "./format.js";
+
+export function spreadOf(studies, headings) {
   const [MOST_BARS, TAIL] = [10, 0.02]; // The first and last bars take in the tails.
 
   const busts = studies[0].game.family.cumulative;
@@ -39,4 +41,4 @@ Hotdice.lab.spread = (studies, headings) => {
   const row = ([name, chances]) =>
     el("tr", {}, el("th", { scope: "row" }, name), chances.map(cell));
   return el("table.lab-spread", {}, headings("Turn’s score"), el("tbody", {}, bars.map(row)));
-};
+}

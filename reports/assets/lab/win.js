@@ -1,8 +1,9 @@
 // Play to win for two, on request. `refusal(problem, players)` shows why it cannot be had.
-"use strict";
 
-Hotdice.lab.win = (game, refusal) => {
-  const { el, fill, button, decimal, percent } = Hotdice.dom;
+import { Problem } from "../play/data.js";
+import { button, decimal, el, fill, percent } from "../play/dom.js";
+
+export function winPanel(game, refusal) {
   const { tables, toWin } = game;
   const place = el("div.lab-win", { "aria-live": "polite" });
 
@@ -52,8 +53,8 @@ Hotdice.lab.win = (game, refusal) => {
   }
 
   if (toWin.refusal) {
-    const problem = Object.assign(new Hotdice.Problem(toWin.refusal), { tooLarge: toWin.tooLarge });
+    const problem = Object.assign(new Problem(toWin.refusal), { tooLarge: toWin.tooLarge });
     fill(place, refusal(problem, 2));
   } else offer();
   return [el("h3", {}, "Playing to win"), place];
-};
+}

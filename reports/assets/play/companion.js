@@ -1,10 +1,20 @@
 // The advisor at a real table: it keeps score through a whole game. Its link holds all of it.
-"use strict";
 
-Hotdice.companion = (page) => {
-  const { range, link, log, dom, words, controls, storage, Problem } = Hotdice;
-  const { el, fill, button, select } = dom;
-  const [FEWEST, MOST, LONGEST_NAME] = [2, Hotdice.turn.MOST_PLAYERS, 20];
+import { siteGames } from "./catalog.js";
+import * as controls from "./controls.js";
+import { Problem, range } from "./data.js";
+import { button, decimal, el, field, fill, problem, select } from "./dom.js";
+import * as link from "./link.js";
+import * as log from "./log.js";
+import { Match } from "./match.js";
+import * as record from "./record.js";
+import * as review from "./review.js";
+import * as storage from "./storage.js";
+import { MOST_PLAYERS } from "./turn.js";
+import * as words from "./words.js";
+
+export function companionView(page) {
+  const [FEWEST, MOST, LONGEST_NAME] = [2, MOST_PLAYERS, 20];
   const NAME_KEYS = range(MOST, 1).map((n) => `p${n}`);
   const KEYS = ["mode", "game", "players", ...NAME_KEYS, "advice", "id", "log", "roll", "picked"];
 
@@ -16,7 +26,7 @@ Hotdice.companion = (page) => {
     if (players < FEWEST || players > MOST) throw new Problem("A table has two to five players.");
     return {
       mode: link.choice(found, "mode", ["setup", "score"]),
-      game: link.game(found, Hotdice.games).id,
+      game: link.game(found, siteGames).id,
       players,
       ...Object.fromEntries(NAME_KEYS.map((k) => [k, found.get(k)?.slice(0, LONGEST_NAME) ?? ""])),
       advice: link.choice(found, "advice", ["on", "off"]),
@@ -32,15 +42,15 @@ Hotdice.companion = (page) => {
     range(state.players).map((n) => state[NAME_KEYS[n]].trim() || `Player ${n + 1}`);
 
   async function show(wanted, isLatest, moved = false) {
-    const game = await page.open(Hotdice.games.find((each) => each.id === wanted.game));
-    const match = new Hotdice.Match(game, range(wanted.players));
+    const game = await page.open(siteGames.find((each) => each.id === wanted.game));
+    const match = new Match(game, range(wanted.players));
     await match.settle();
     for (const step of wanted.log) await log.follow(match, step);
     const roll = log.faces(game, wanted.roll);
     if (!isLatest()) return;
     state = wanted;
     const card = state.mode === "setup" ? setup(game) : table(match, roll);
-    const scores = names().map((name, at) => `${name} ${dom.decimal(match.scores[at] ?? 0)}`);
+    const scores = names().map((name, at) => `${name} ${decimal(match.scores[at] ?? 0)}`);
     const title = !match.shares && `${game.name}: ${scores.join(", ")}`;
     const saved = { id: state.id, hash: address(state), steps: state.log.length, title };
     storage.remember(saved, moved);
@@ -55,7 +65,7 @@ Hotdice.companion = (page) => {
         await show(wanted, isLatest, "log" in fields);
       } catch (error) {
         if (error.passing) throw error;
-        return fill(page.notice, dom.problem(error));
+        return fill(page.notice, problem(error));
       }
       if (isLatest()) link.show(address(wanted), step);
       if (focus) page.view.querySelector(focus)?.focus();
@@ -67,7 +77,7 @@ Hotdice.companion = (page) => {
   const append = (step) => withSteps([...state.log, step]);
 
   function setup(game) {
-    const games = Hotdice.games.map((each) => [each.id, each.name]);
+    const games = siteGames.map((each) => [each.id, each.name]);
     const counts = range(MOST - FEWEST + 1, FEWEST).map((count) => [count, count]);
     const id = Math.random().toString(36).slice(2, 8);
     const start = () => change({ mode: "score", id, log: [] }, HAND);
@@ -95,7 +105,7 @@ Hotdice.companion = (page) => {
         value: state[key],
         oninput: () => link.show(address(state = { ...state, [key]: input.value })),
       });
-      return dom.field(`Player ${at + 1}`, key, input);
+      return field(`Player ${at + 1}`, key, input);
     });
 
   function table(match, roll) {
@@ -122,8 +132,8 @@ Hotdice.companion = (page) => {
           button("", "new", again, {}, "New game"),
         ),
       ),
-      shares && Hotdice.review.ofTable(match, players),
-      Hotdice.record.link(match, players, state.id),
+      shares && review.ofTable(match, players),
+      record.link(match, players, state.id),
       el("p", {}, page.copyLink()),
     ];
   }
@@ -159,4 +169,4 @@ Hotdice.companion = (page) => {
   }
 
   return { follow: (found, isLatest) => show(read(found), isLatest) };
-};
+}

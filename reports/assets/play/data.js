@@ -1,87 +1,64 @@
 // Loads a game's tables on demand. They are classic scripts, since a page on disk may not fetch.
-"use strict";
 
-globalThis.Hotdice = (() => {
-  /** A problem that the reader is meant to see. */
-  class Problem extends Error {}
+/** A problem that the reader is meant to see. */
+export class Problem extends Error {}
 
-  const loads = new Map();
+const loads = new Map();
 
-  function load(url) {
-    if (!loads.has(url)) {
-      const script = Object.assign(document.createElement("script"), { src: url });
-      const loaded = new Promise((resolve, reject) => {
-        script.onload = script.onerror = () => {
-          script.remove();
-          if (script.received) return resolve(script.received);
-          loads.delete(url);
-          const message = "This game’s tables did not load. Check your connection.";
-          reject(Object.assign(new Problem(message), { passing: true })); // A retry may work.
-        };
-      });
-      loads.set(url, loaded);
-      document.head.append(script);
-    }
-    return loads.get(url);
+export function load(url) {
+  if (!loads.has(url)) {
+    const script = Object.assign(document.createElement("script"), { src: url });
+    const loaded = new Promise((resolve, reject) => {
+      script.onload = script.onerror = () => {
+        script.remove();
+        if (script.received) return resolve(script.received);
+        loads.delete(url);
+        const message = "This game’s tables did not load. Check your connection.";
+        reject(Object.assign(new Problem(message), { passing: true })); // A retry may work.
+      };
+    });
+    loads.set(url, loaded);
+    document.head.append(script);
   }
+  return loads.get(url);
+}
 
-  /** Every data script calls this. */
-  function receive(data) {
+/** Every data script calls `Hotdice.receive`. */
+globalThis.Hotdice = {
+  receive(data) {
     document.currentScript.received = data;
-  }
+  },
+};
 
-  /** The tables that the build wrote for a game. */
-  function exported({ slug }) {
-    const file = (name) => load(`play/${encodeURIComponent(slug)}/${name}.js`);
-    async function lookUp(name, key) {
-      const number = (await file("game")).shards[name].findLastIndex((first) => first <= key);
-      if (number < 0) return undefined;
-      const { index, values } = await file(`${name}-${number}`);
-      return values[index[key]];
+/** The tables that the build wrote for a game. */
+export function exported({ slug }) {
+  const file = (name) => load(`play/${encodeURIComponent(slug)}/${name}.js`);
+  async function lookUp(name, key) {
+    const number = (await file("game")).shards[name].findLastIndex((first) => first <= key);
+    if (number < 0) return undefined;
+    const { index, values } = await file(`${name}-${number}`);
+    return values[index[key]];
+  }
+  return { file, lookUp };
+}
+
+export const sorted = (numbers) => [...numbers].sort((a, b) => a - b);
+export const sum = (items, part = (item) => item) => items.reduce((a, item) => a + part(item), 0);
+const ZERO = "0".charCodeAt();
+export const letters = (faces) => String.fromCharCode(...sorted(faces).map((face) => ZERO + face));
+export const faces = (text) => [...text].map((letter) => letter.charCodeAt() - ZERO);
+export const range = (length, first = 0) => Array.from({ length }, (_, i) => first + i);
+
+/** Remembers only the last few answers: a turn's rolls share a plan, and plans are large. */
+export function latest(most = 1) {
+  const held = new Map();
+  return (parts, compute) => {
+    const key = JSON.stringify(parts);
+    if (!held.has(key)) {
+      if (held.size === most) held.delete(held.keys().next().value);
+      held.set(key, compute());
+      Promise.resolve(held.get(key)).catch(() => held.delete(key)); // Its tables may load later.
     }
-    return { file, lookUp };
-  }
-
-  /** A listed game, joined to its small tables and to its family's functions. */
-  async function open(listed) {
-    const { file, lookUp } = listed.tables ?? exported(listed); // The lab works out its own.
-    const summary = await file("game");
-    return { ...listed, ...summary, family: Hotdice.families[listed.family], file, lookUp };
-  }
-
-  const sorted = (numbers) => [...numbers].sort((a, b) => a - b);
-  const sum = (items, part = (item) => item) => items.reduce((a, item) => a + part(item), 0);
-  const ZERO = "0".charCodeAt();
-  const letters = (faces) => String.fromCharCode(...sorted(faces).map((face) => ZERO + face));
-  const faces = (text) => [...text].map((letter) => letter.charCodeAt() - ZERO);
-  const range = (length, first = 0) => Array.from({ length }, (_, i) => first + i);
-
-  /** Remembers only the last few answers: a turn's rolls share a plan, and plans are large. */
-  function latest(most = 1) {
-    const held = new Map();
-    return (parts, compute) => {
-      const key = JSON.stringify(parts);
-      if (!held.has(key)) {
-        if (held.size === most) held.delete(held.keys().next().value);
-        held.set(key, compute());
-        Promise.resolve(held.get(key)).catch(() => held.delete(key)); // Its tables may load later.
-      }
-      return held.get(key);
-    };
-  }
-
-  return {
-    Problem,
-    families: {},
-    lab: {},
-    load,
-    receive,
-    open,
-    latest,
-    sorted,
-    sum,
-    letters,
-    faces,
-    range,
+    return held.get(key);
   };
-})();
+}

@@ -1,174 +1,175 @@
 // The advisor's controls. They show a position, and report each edit as the fields that changed.
-"use strict";
 
-Hotdice.form = (() => {
-  const { range, sorted, turn: graph, race: rules } = Hotdice;
-  const { el, button, select, field, die, nameOf } = Hotdice.dom;
+import { siteGames } from "./catalog.js";
+import * as controls from "./controls.js";
+import { range, sorted } from "./data.js";
+import { button, die, el, field, nameOf, select } from "./dom.js";
+import { inState, likelyState } from "./link.js";
+import * as rules from "./race.js";
+import * as graph from "./turn.js";
 
-  /** `edit(fields)` is for changes that redraw the form; `type(fields)` for those that must not. */
-  function situation(game, position, { chooseGame, aim, edit, type }) {
-    const { family } = game;
-    const games = Hotdice.games.map((each) => [each.id, each.name]);
-    const groups = range(graph.MOST_PLAYERS - 1, 2);
-    const aims = [[1, "Points"], ...groups.map((n) => [n, `${n}-player win`])];
-    return [
-      el(
-        "div.play-fields",
-        {},
-        select("Game", "game", games, game.id, chooseGame),
-        select("Aim", "players", aims, position.players, aim),
-        position.players > 1 && scoreFields(game, position, edit, type),
-        position.players > 1 && family.cumulative && roundFields(game, position, edit),
-        historyFields(game, position, edit),
-        number(game, family.words.turn, "turn", position.turn, (turn) => type({ turn: turn ?? 0 })),
-        stateFields(game, position, edit),
-      ),
-      hotFaces(game, position, edit),
-    ];
-  }
-
-  function stateFields(game, position, edit) {
-    const places = graph.rolling(game).map((state) => graph.place(game, state));
-    const counts = sorted(new Set(places.map(({ dice }) => dice))).reverse();
-    const choices = counts.map((count) => [count, `${count}`]);
-    const { likelyState, inState } = Hotdice.link;
-    function roll(dice) {
-      const state = likelyState(game, { ...position, dice });
-      edit({ dice, roll: [], state, ...(state && inState(game, { ...position, dice }, state)) });
-    }
-    const labels = places.filter(({ dice, state }) => state && dice === position.dice);
-    const states = labels.map(({ state }) => [state, state]);
-    return [
-      select(
-        position.offer ? "Dice on offer" : "Dice rolled",
-        "dice",
-        choices,
-        position.dice,
-        roll,
-      ),
-      states.length > 0 &&
-      select(
-        "So far",
-        "state",
-        states,
-        position.state,
-        (state) => edit(inState(game, position, state)),
-      ),
-    ];
-  }
-
-  /** Where the game stands, in a race whose scores do not say all. */
-  function roundFields({ race }, position, edit) {
-    const { players, seat, round, playoff, offer } = position;
-    const counter = (label, key, most) =>
-      select(
-        label,
-        key,
-        range(most, 1).map((count) => [count, `${count} of ${most}`]),
-        position[key],
-        (value) => edit({ [key]: value }),
-      );
-    const answers = ["No", "Yes"].map((text, value) => [value, text]);
-    const playOn = (playoff) =>
-      edit({
-        playoff,
-        seat: rules.countsSeats(race, { playoff }) ? seat || 1 : 0,
-        round: playoff ? 0 : race.rounds,
-      });
-    return [
-      round > 0 && counter("Round", "round", race.rounds),
-      seat > 0 && counter("Roller’s seat", "seat", players),
-      race.ties === rules.PLAY_ON && select("In a play-off", "playoff", answers, playoff, playOn),
-      race.piggyback &&
-      select("A turn is on offer", "offer", answers, offer, (offer) => edit({ offer, roll: [] })),
-    ];
-  }
-
-  /** What the scores do not show. Advice for a group takes no note of the rivals' busts. */
-  function historyFields(game, position, edit) {
-    const { players } = position;
-    function choose(label, key, choices, at) {
-      const values = range(players).map((each) => position[key][each] ?? 0);
-      const change = (value) => edit({ [key]: values.with(at, value) });
-      return select(label, at ? `${key}-${at}` : key, choices, values[at], change);
-    }
-    const counts = range(game.family.bustCounts(game)).map((count) => [count, count]);
-    const answers = ["If above 0", "Yes"].map((text, value) => [value, text]);
-    const busts = (name, at) =>
-      choose(players > 1 ? `${name}’s busts in a row` : "Busts in a row", "busts", counts, at);
-    return [
-      counts.length > 1 && (players > 2 ? ["Roller"] : game.family.names(position)).map(busts),
-      players > 1 &&
-      game.family.asksOpened(game) &&
-      game.family.names(position).map((name, at) =>
-        choose(`${name} has opened`, "opened", answers, at)
-      ),
-    ];
-  }
-
-  function scoreFields(game, position, edit, type) {
-    const scores = [...position.scores];
-    const score = (label, at) =>
-      number(game, label, `score-${at}`, scores[at], (value) => {
-        scores[at] = value;
-        type({ scores: [...scores] });
-      });
-    if (game.family.cumulative) {
-      return game.family.names(position).map((name, at) => score(`${name}’s score`, at));
-    }
-    const seats = range(position.players).map((seat) => [seat, `Seat ${seat + 1}`]);
-    const sit = (seat) => edit({ scores: range(seat).map((at) => scores[at] ?? null) });
-    return [
-      select("Roller", "seat", seats, scores.length, sit),
-      scores.map((_, at) => score(`Seat ${at + 1} scored`, at)),
-    ];
-  }
-
-  function number(game, label, key, value, change) {
-    // A phone's numeric keypad may have no minus sign.
-    const signed = game.totals?.flat().some((total) => total < 0) ??
-      (key === "turn" ? !game.chances : game.falls);
-    const input = el("input", {
-      id: `play-${key}`,
-      "data-key": key,
-      type: "number",
-      inputmode: !signed && "numeric",
-      min: !signed && 0,
-      step: game.unit ?? 1,
-      value: value ?? "",
-      onfocus: () => input.select(),
-      oninput: () => change(input.value === "" ? null : Number(input.value)),
-    });
-    return field(label, key, input);
-  }
-
-  function hotFaces(game, { hot }, edit) {
-    const toggle = (face) => {
-      const isHot = hot.includes(face);
-      const flip = () =>
-        edit({ hot: isHot ? hot.filter((f) => f !== face) : sorted([...hot, face]) });
-      const state = { "aria-pressed": String(isHot), "aria-label": `${nameOf(game, face)} is hot` };
-      return button(".play-die", `hot-${face}`, flip, state, die(game, face));
-    };
-    const toggles = game.family.hotFaces(game).map(toggle);
-    return (
-      toggles.length > 0 &&
-      el(
-        "fieldset.play-hot",
-        {},
-        el("legend", {}, "Hot before this roll"),
-        el("div.play-pad", {}, toggles),
-      )
-    );
-  }
-
-  function roll(game, { dice, roll, offer }, { edit }) {
-    const change = (roll, focusKey) => edit({ roll }, focusKey);
-    return dice > 0 && !offer && Hotdice.controls.pad(game, dice, roll, change);
-  }
-
-  return (game, position, handlers) => [
-    situation(game, position, handlers),
-    roll(game, position, handlers),
+/** `edit(fields)` is for changes that redraw the form; `type(fields)` for those that must not. */
+function situation(game, position, { chooseGame, aim, edit, type }) {
+  const { family } = game;
+  const games = siteGames.map((each) => [each.id, each.name]);
+  const groups = range(graph.MOST_PLAYERS - 1, 2);
+  const aims = [[1, "Points"], ...groups.map((n) => [n, `${n}-player win`])];
+  return [
+    el(
+      "div.play-fields",
+      {},
+      select("Game", "game", games, game.id, chooseGame),
+      select("Aim", "players", aims, position.players, aim),
+      position.players > 1 && scoreFields(game, position, edit, type),
+      position.players > 1 && family.cumulative && roundFields(game, position, edit),
+      historyFields(game, position, edit),
+      number(game, family.words.turn, "turn", position.turn, (turn) => type({ turn: turn ?? 0 })),
+      stateFields(game, position, edit),
+    ),
+    hotFaces(game, position, edit),
   ];
-})();
+}
+
+function stateFields(game, position, edit) {
+  const places = graph.rolling(game).map((state) => graph.place(game, state));
+  const counts = sorted(new Set(places.map(({ dice }) => dice))).reverse();
+  const choices = counts.map((count) => [count, `${count}`]);
+  function roll(dice) {
+    const state = likelyState(game, { ...position, dice });
+    edit({ dice, roll: [], state, ...(state && inState(game, { ...position, dice }, state)) });
+  }
+  const labels = places.filter(({ dice, state }) => state && dice === position.dice);
+  const states = labels.map(({ state }) => [state, state]);
+  return [
+    select(
+      position.offer ? "Dice on offer" : "Dice rolled",
+      "dice",
+      choices,
+      position.dice,
+      roll,
+    ),
+    states.length > 0 &&
+    select(
+      "So far",
+      "state",
+      states,
+      position.state,
+      (state) => edit(inState(game, position, state)),
+    ),
+  ];
+}
+
+/** Where the game stands, in a race whose scores do not say all. */
+function roundFields({ race }, position, edit) {
+  const { players, seat, round, playoff, offer } = position;
+  const counter = (label, key, most) =>
+    select(
+      label,
+      key,
+      range(most, 1).map((count) => [count, `${count} of ${most}`]),
+      position[key],
+      (value) => edit({ [key]: value }),
+    );
+  const answers = ["No", "Yes"].map((text, value) => [value, text]);
+  const playOn = (playoff) =>
+    edit({
+      playoff,
+      seat: rules.countsSeats(race, { playoff }) ? seat || 1 : 0,
+      round: playoff ? 0 : race.rounds,
+    });
+  return [
+    round > 0 && counter("Round", "round", race.rounds),
+    seat > 0 && counter("Roller’s seat", "seat", players),
+    race.ties === rules.PLAY_ON && select("In a play-off", "playoff", answers, playoff, playOn),
+    race.piggyback &&
+    select("A turn is on offer", "offer", answers, offer, (offer) => edit({ offer, roll: [] })),
+  ];
+}
+
+/** What the scores do not show. Advice for a group takes no note of the rivals' busts. */
+function historyFields(game, position, edit) {
+  const { players } = position;
+  function choose(label, key, choices, at) {
+    const values = range(players).map((each) => position[key][each] ?? 0);
+    const change = (value) => edit({ [key]: values.with(at, value) });
+    return select(label, at ? `${key}-${at}` : key, choices, values[at], change);
+  }
+  const counts = range(game.family.bustCounts(game)).map((count) => [count, count]);
+  const answers = ["If above 0", "Yes"].map((text, value) => [value, text]);
+  const busts = (name, at) =>
+    choose(players > 1 ? `${name}’s busts in a row` : "Busts in a row", "busts", counts, at);
+  return [
+    counts.length > 1 && (players > 2 ? ["Roller"] : game.family.names(position)).map(busts),
+    players > 1 &&
+    game.family.asksOpened(game) &&
+    game.family.names(position).map((name, at) =>
+      choose(`${name} has opened`, "opened", answers, at)
+    ),
+  ];
+}
+
+function scoreFields(game, position, edit, type) {
+  const scores = [...position.scores];
+  const score = (label, at) =>
+    number(game, label, `score-${at}`, scores[at], (value) => {
+      scores[at] = value;
+      type({ scores: [...scores] });
+    });
+  if (game.family.cumulative) {
+    return game.family.names(position).map((name, at) => score(`${name}’s score`, at));
+  }
+  const seats = range(position.players).map((seat) => [seat, `Seat ${seat + 1}`]);
+  const sit = (seat) => edit({ scores: range(seat).map((at) => scores[at] ?? null) });
+  return [
+    select("Roller", "seat", seats, scores.length, sit),
+    scores.map((_, at) => score(`Seat ${at + 1} scored`, at)),
+  ];
+}
+
+function number(game, label, key, value, change) {
+  // A phone's numeric keypad may have no minus sign.
+  const signed = game.totals?.flat().some((total) => total < 0) ??
+    (key === "turn" ? !game.chances : game.falls);
+  const input = el("input", {
+    id: `play-${key}`,
+    "data-key": key,
+    type: "number",
+    inputmode: !signed && "numeric",
+    min: !signed && 0,
+    step: game.unit ?? 1,
+    value: value ?? "",
+    onfocus: () => input.select(),
+    oninput: () => change(input.value === "" ? null : Number(input.value)),
+  });
+  return field(label, key, input);
+}
+
+function hotFaces(game, { hot }, edit) {
+  const toggle = (face) => {
+    const isHot = hot.includes(face);
+    const flip = () =>
+      edit({ hot: isHot ? hot.filter((f) => f !== face) : sorted([...hot, face]) });
+    const state = { "aria-pressed": String(isHot), "aria-label": `${nameOf(game, face)} is hot` };
+    return button(".play-die", `hot-${face}`, flip, state, die(game, face));
+  };
+  const toggles = game.family.hotFaces(game).map(toggle);
+  return (
+    toggles.length > 0 &&
+    el(
+      "fieldset.play-hot",
+      {},
+      el("legend", {}, "Hot before this roll"),
+      el("div.play-pad", {}, toggles),
+    )
+  );
+}
+
+function roll(game, { dice, roll, offer }, { edit }) {
+  const change = (roll, focusKey) => edit({ roll }, focusKey);
+  return dice > 0 && !offer && controls.pad(game, dice, roll, change);
+}
+
+export const positionForm = (game, position, handlers) => [
+  situation(game, position, handlers),
+  roll(game, position, handlers),
+];

@@ -1,194 +1,178 @@
 // The part of an address after #. A position's fields mean what they do in `hotdice advise`.
-"use strict";
 
-Hotdice.link = (() => {
-  const { Problem, turn: graph } = Hotdice;
-  const BLANK = "_"; // a score that is still to be typed
-  const COUNTERS = ["seat", "round", "playoff", "offer"];
-  const POSITION = [
-    ...["game", "roll", "dice", "turn", "hot", "state", "scores", "players", "busts", "opened"],
-    ...COUNTERS,
-  ];
+import * as labGames from "../lab/games.js";
+import { Problem } from "./data.js";
+import * as graph from "./turn.js";
 
-  function checkKeys(found, known) {
-    const stray = [...found.keys()].find((key) => !known.includes(key));
-    if (stray === undefined) return;
-    throw new Problem(`“${stray}” means nothing here. A link may give ${known.join(", ")}.`);
+const BLANK = "_"; // a score that is still to be typed
+const COUNTERS = ["seat", "round", "playoff", "offer"];
+const POSITION = [
+  ...["game", "roll", "dice", "turn", "hot", "state", "scores", "players", "busts", "opened"],
+  ...COUNTERS,
+];
+
+export function checkKeys(found, known) {
+  const stray = [...found.keys()].find((key) => !known.includes(key));
+  if (stray === undefined) return;
+  throw new Problem(`“${stray}” means nothing here. A link may give ${known.join(", ")}.`);
+}
+
+/** One of `choices`; the first by default. */
+export function choice(found, key, choices) {
+  const value = found.get(key) ?? choices[0];
+  if (choices.includes(value)) return value;
+  throw new Problem(`The ${key} “${value}” is not on this page. Try ${choices.join(", ")}.`);
+}
+
+/** Rules from the lab are all in their id, and join the `games` of a page that can solve them. */
+export function game(found, games) {
+  const given = found.get("game");
+  const isNew = labGames.holdsRules(given) && !games.some(({ id }) => id === given);
+  if (isNew) games.push(labGames.fromId(given));
+  const id = choice(
+    found,
+    "game",
+    games.map((each) => each.id),
+  );
+  return games.find((each) => each.id === id);
+}
+
+export function numbers(found, key) {
+  const text = found.get(key)?.trim();
+  if (!text) return [];
+  const parts = text.split(",").map((part) => part.trim());
+  const blank = (part) => key === "scores" && part === BLANK;
+  if (parts.every((part) => blank(part) || /^-?\d{1,10}$/.test(part))) {
+    return parts.map((part) => (blank(part) ? null : Number(part)));
   }
+  throw new Problem(`“${key}” takes whole numbers, not “${text}”.`);
+}
 
-  /** One of `choices`; the first by default. */
-  function choice(found, key, choices) {
-    const value = found.get(key) ?? choices[0];
-    if (choices.includes(value)) return value;
-    throw new Problem(`The ${key} “${value}” is not on this page. Try ${choices.join(", ")}.`);
+export function number(found, key, fallback) {
+  const [value = fallback, ...extra] = numbers(found, key);
+  if (extra.length) throw new Problem(`“${key}” takes one number, not “${found.get(key)}”.`);
+  return value;
+}
+
+function faces(found, key, game) {
+  const text = found.get(key)?.trim() ?? "";
+  if (!text) return [];
+  const named = new Map(game.numbered ? game.faces.map((face) => [String(face), face]) : []);
+  for (const [face, label] of Object.entries(game.labels)) named.set(label.toLowerCase(), +face);
+  const runTogether = /^\d+$/.test(text) && game.faces.at(-1) < 10;
+  const words = text
+    .toLowerCase()
+    .split(/\s*,\s*/)
+    .flatMap((
+      part,
+    ) => (named.has(part) ? part : runTogether ? [...part] : part.split(/[\s–-]+/)));
+  const wrong = words.find((word) => !named.has(word));
+  if (wrong === undefined) return words.map((word) => named.get(word));
+  const example = game.numbered ? "1,2,2" : Object.values(game.labels).slice(0, 2);
+  throw new Problem(`These dice cannot show “${wrong}”. Write faces as in ${key}=${example}.`);
+}
+
+/** The label of the first state that fits the dice and the points. */
+export function likelyState(game, position) {
+  const states = graph.statesWith(game, position);
+  const fitting = states.find((state) => game.family.fits(game, state, position.turn));
+  return states.length ? graph.place(game, fitting ?? states[0]).state : "";
+}
+
+/** A labelled state says what the turn holds, unless the points given fit it. */
+export function inState(game, position, state) {
+  const number = graph.stateOf(game, { ...position, state });
+  const fits = game.family.fits(game, number, position.turn);
+  return { state, turn: fits ? position.turn : game.family.fewest(game, number) };
+}
+
+const mostDice = (game) => Math.max(...game.states.map(([dice]) => dice));
+
+export function readPosition(found, opened) {
+  checkKeys(found, POSITION);
+  const roll = faces(found, "roll", opened);
+  const [dice, most] = [number(found, "dice", roll.length || opened.dice), mostDice(opened)];
+  if (dice > most) {
+    throw new Problem(`The roll has ${dice} dice, but this game has ${most}.`);
   }
-
-  /** Rules from the lab are all in their id, and join the `games` of a page that can solve them. */
-  function game(found, games) {
-    const [given, lab] = [found.get("game"), Hotdice.lab.games];
-    const isNew = lab?.holdsRules(given) && !games.some(({ id }) => id === given);
-    if (isNew) games.push(lab.fromId(given));
-    const id = choice(
-      found,
-      "game",
-      games.map((each) => each.id),
+  if (roll.length > dice) throw new Problem(`The roll has more than ${dice} dice.`);
+  const scores = numbers(found, "scores");
+  const players = number(found, "players", opened.family.playersFor(scores));
+  if (players < 1 || players > graph.MOST_PLAYERS) {
+    throw new Problem(
+      `There is no advice for ${players} players here: a table has up to ${graph.MOST_PLAYERS}.`,
     );
-    return games.find((each) => each.id === id);
   }
-
-  function numbers(found, key) {
-    const text = found.get(key)?.trim();
-    if (!text) return [];
-    const parts = text.split(",").map((part) => part.trim());
-    const blank = (part) => key === "scores" && part === BLANK;
-    if (parts.every((part) => blank(part) || /^-?\d{1,10}$/.test(part))) {
-      return parts.map((part) => (blank(part) ? null : Number(part)));
-    }
-    throw new Problem(`“${key}” takes whole numbers, not “${text}”.`);
-  }
-
-  function number(found, key, fallback) {
-    const [value = fallback, ...extra] = numbers(found, key);
-    if (extra.length) throw new Problem(`“${key}” takes one number, not “${found.get(key)}”.`);
-    return value;
-  }
-
-  function faces(found, key, game) {
-    const text = found.get(key)?.trim() ?? "";
-    if (!text) return [];
-    const named = new Map(game.numbered ? game.faces.map((face) => [String(face), face]) : []);
-    for (const [face, label] of Object.entries(game.labels)) named.set(label.toLowerCase(), +face);
-    const runTogether = /^\d+$/.test(text) && game.faces.at(-1) < 10;
-    const words = text
-      .toLowerCase()
-      .split(/\s*,\s*/)
-      .flatMap((
-        part,
-      ) => (named.has(part) ? part : runTogether ? [...part] : part.split(/[\s–-]+/)));
-    const wrong = words.find((word) => !named.has(word));
-    if (wrong === undefined) return words.map((word) => named.get(word));
-    const example = game.numbered ? "1,2,2" : Object.values(game.labels).slice(0, 2);
-    throw new Problem(`These dice cannot show “${wrong}”. Write faces as in ${key}=${example}.`);
-  }
-
-  /** The label of the first state that fits the dice and the points. */
-  function likelyState(game, position) {
-    const states = graph.statesWith(game, position);
-    const fitting = states.find((state) => game.family.fits(game, state, position.turn));
-    return states.length ? graph.place(game, fitting ?? states[0]).state : "";
-  }
-
-  /** A labelled state says what the turn holds, unless the points given fit it. */
-  function inState(game, position, state) {
-    const number = graph.stateOf(game, { ...position, state });
-    const fits = game.family.fits(game, number, position.turn);
-    return { state, turn: fits ? position.turn : game.family.fewest(game, number) };
-  }
-
-  const mostDice = (game) => Math.max(...game.states.map(([dice]) => dice));
-
-  function readPosition(found, opened) {
-    checkKeys(found, POSITION);
-    const roll = faces(found, "roll", opened);
-    const [dice, most] = [number(found, "dice", roll.length || opened.dice), mostDice(opened)];
-    if (dice > most) {
-      throw new Problem(`The roll has ${dice} dice, but this game has ${most}.`);
-    }
-    if (roll.length > dice) throw new Problem(`The roll has more than ${dice} dice.`);
-    const scores = numbers(found, "scores");
-    const players = number(found, "players", opened.family.playersFor(scores));
-    if (players < 1 || players > graph.MOST_PLAYERS) {
-      throw new Problem(
-        `There is no advice for ${players} players here: a table has up to ${graph.MOST_PLAYERS}.`,
-      );
-    }
-    const start = opened.family.start(opened, players);
-    const position = {
-      dice,
-      roll,
-      turn: number(found, "turn", 0),
-      hot: [...new Set(faces(found, "hot", opened))],
-      scores: scores.length ? scores : start.scores,
-      players,
-      busts: numbers(found, "busts"),
-      opened: numbers(found, "opened"),
-      ...Object.fromEntries(COUNTERS.map((key) => [key, number(found, key, start[key])])),
-    };
-    if (position.playoff && !found.has("round")) position.round = 0;
-    position.state = found.get("state") ?? likelyState(opened, position);
-    opened.family.checkShape(opened, position);
-    if (position.state && !found.has("turn")) {
-      Object.assign(position, inState(opened, position, position.state));
-    }
-    return position;
-  }
-
-  function write(values) {
-    const given = Object.entries(values).filter(([, value]) => value && String(value));
-    const escaped = (value) => encodeURIComponent(value).replaceAll("%2C", ",");
-    return `#${given.map(([key, value]) => `${key}=${escaped(value)}`).join("&")}`;
-  }
-
-  function toPosition(game, position) {
-    const { dice, roll, turn, hot, state, scores, players, busts, opened } = position;
-    const implied = roll.length || game.dice;
-    const trimmed = (counts) => counts.slice(0, counts.findLastIndex(Boolean) + 1);
-    return write({
-      game: game.id,
-      roll: roll.map((face) => (game.numbered ? face : game.labels[face])),
-      dice: dice !== implied && String(dice),
-      turn,
-      hot,
-      state,
-      scores: scores.map((score) => score ?? BLANK),
-      players: players !== game.family.playersFor(scores) && players,
-      busts: trimmed(busts),
-      opened: trimmed(opened),
-      ...Object.fromEntries(COUNTERS.map((key) => [key, position[key]])),
-    });
-  }
-
-  let current = ""; // the address of what is on show
-
-  /** Calls `follow` with the link's fields now, and whenever the reader opens another. */
-  function watch(follow) {
-    // An address such as #main points at a part of the page, and is not ours to judge.
-    const isOurs = () => !location.hash || location.hash.includes("=");
-    function changed() {
-      current = isOurs() ? location.hash : "";
-      follow(new URLSearchParams(current.slice(1)));
-    }
-    addEventListener("hashchange", () => (isOurs() ? changed() : show(current)));
-    changed();
-  }
-
-  /** Keeps the address current. Safari refuses rapid changes, and then the next one will do. */
-  function show(hash, isStep = false) {
-    current = hash;
-    try {
-      const address = hash || location.pathname;
-      if (isStep) history.pushState({ isStep }, "", address);
-      else if (hash !== location.hash) history.replaceState(history.state, "", address);
-    } catch (error) {
-      if (error.name !== "SecurityError") throw error;
-    }
-  }
-
-  const canGoBack = () => Boolean(history.state?.isStep);
-
-  return {
-    checkKeys,
-    choice,
-    game,
-    number,
-    numbers,
-    readPosition,
-    likelyState,
-    inState,
-    write,
-    toPosition,
-    watch,
-    show,
-    canGoBack,
+  const start = opened.family.start(opened, players);
+  const position = {
+    dice,
+    roll,
+    turn: number(found, "turn", 0),
+    hot: [...new Set(faces(found, "hot", opened))],
+    scores: scores.length ? scores : start.scores,
+    players,
+    busts: numbers(found, "busts"),
+    opened: numbers(found, "opened"),
+    ...Object.fromEntries(COUNTERS.map((key) => [key, number(found, key, start[key])])),
   };
-})();
+  if (position.playoff && !found.has("round")) position.round = 0;
+  position.state = found.get("state") ?? likelyState(opened, position);
+  opened.family.checkShape(opened, position);
+  if (position.state && !found.has("turn")) {
+    Object.assign(position, inState(opened, position, position.state));
+  }
+  return position;
+}
+
+export function write(values) {
+  const given = Object.entries(values).filter(([, value]) => value && String(value));
+  const escaped = (value) => encodeURIComponent(value).replaceAll("%2C", ",");
+  return `#${given.map(([key, value]) => `${key}=${escaped(value)}`).join("&")}`;
+}
+
+export function toPosition(game, position) {
+  const { dice, roll, turn, hot, state, scores, players, busts, opened } = position;
+  const implied = roll.length || game.dice;
+  const trimmed = (counts) => counts.slice(0, counts.findLastIndex(Boolean) + 1);
+  return write({
+    game: game.id,
+    roll: roll.map((face) => (game.numbered ? face : game.labels[face])),
+    dice: dice !== implied && String(dice),
+    turn,
+    hot,
+    state,
+    scores: scores.map((score) => score ?? BLANK),
+    players: players !== game.family.playersFor(scores) && players,
+    busts: trimmed(busts),
+    opened: trimmed(opened),
+    ...Object.fromEntries(COUNTERS.map((key) => [key, position[key]])),
+  });
+}
+
+let current = ""; // the address of what is on show
+
+/** Calls `follow` with the link's fields now, and whenever the reader opens another. */
+export function watch(follow) {
+  // An address such as #main points at a part of the page, and is not ours to judge.
+  const isOurs = () => !location.hash || location.hash.includes("=");
+  function changed() {
+    current = isOurs() ? location.hash : "";
+    follow(new URLSearchParams(current.slice(1)));
+  }
+  addEventListener("hashchange", () => (isOurs() ? changed() : show(current)));
+  changed();
+}
+
+/** Keeps the address current. Safari refuses rapid changes, and then the next one will do. */
+export function show(hash, isStep = false) {
+  current = hash;
+  try {
+    const address = hash || location.pathname;
+    if (isStep) history.pushState({ isStep }, "", address);
+    else if (hash !== location.hash) history.replaceState(history.state, "", address);
+  } catch (error) {
+    if (error.name !== "SecurityError") throw error;
+  }
+}
+
+export const canGoBack = () => Boolean(history.state?.isStep);

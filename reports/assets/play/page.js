@@ -1,8 +1,11 @@
 // What the pages do around their views: wait for tables, report problems, and ignore stray taps.
-"use strict";
 
-Hotdice.page = (id) => {
-  const { el, fill, button, problem } = Hotdice.dom;
+import { openGame } from "./catalog.js";
+import { button, el, fill, problem } from "./dom.js";
+import * as link from "./link.js";
+import * as storage from "./storage.js";
+
+export function createPage(id) {
   const [DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS, SLOW_MS] = [350, 30, 150];
 
   const notice = el("div", { role: "alert" });
@@ -72,14 +75,14 @@ Hotdice.page = (id) => {
     if (listed.tables) {
       listed.tables.progress = (done) => showProgress(done, "Solving these rules…");
     }
-    const game = await Hotdice.open(listed);
-    Hotdice.storage.keepOffline(listed);
+    const game = await openGame(listed);
+    storage.keepOffline(listed);
     return game;
   }
 
   /** A bad link is left in the address, and the page starts as it would without one. */
   function watch(follow) {
-    Hotdice.link.watch((found) =>
+    link.watch((found) =>
       run(async (isLatest) => {
         try {
           await follow(found, isLatest);
@@ -109,4 +112,4 @@ Hotdice.page = (id) => {
   }
 
   return { view, notice, run, open, watch, showProgress, copyLink };
-};
+}

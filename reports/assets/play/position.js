@@ -1,9 +1,25 @@
 // The advisor on one position: every legal play, best first.
-"use strict";
 
-Hotdice.position = (page) => {
-  const { link, dom, words, turn: graph } = Hotdice;
-  const { el, fill, button } = dom;
+import { siteGames } from "./catalog.js";
+import {
+  action,
+  button,
+  choice,
+  countDice,
+  decimal,
+  el,
+  fill,
+  focus,
+  names,
+  problem,
+  signed,
+} from "./dom.js";
+import { positionForm } from "./form.js";
+import * as link from "./link.js";
+import * as graph from "./turn.js";
+import * as words from "./words.js";
+
+export function positionView(page) {
   const SHOWN = 8; // plays listed before the reader asks for the rest
 
   const controls = el("div.play-card", {});
@@ -15,7 +31,7 @@ Hotdice.position = (page) => {
   let typedScores = []; // They wait here while the aim is points.
 
   async function follow(found, isLatest) {
-    const opened = await page.open(link.game(found, Hotdice.games));
+    const opened = await page.open(link.game(found, siteGames));
     const wanted = link.readPosition(found, opened);
     if (!isLatest()) return;
     [game, position, typedScores] = [opened, wanted, []];
@@ -29,7 +45,7 @@ Hotdice.position = (page) => {
     link.show(link.write({ game: id }), true);
     return page.run(async (isLatest) => {
       await follow(new URLSearchParams({ game: id }), isLatest);
-      dom.focus(controls, "game");
+      focus(controls, "game");
     }, "Loading…");
   };
 
@@ -53,12 +69,12 @@ Hotdice.position = (page) => {
   async function edit(fields, focusKey, how) {
     const answered = type(fields, how);
     draw();
-    if (focusKey) dom.focus(controls, focusKey);
+    if (focusKey) focus(controls, focusKey);
     await answered;
     if (fields.roll) onward.scrollIntoView({ block: "nearest" });
   }
 
-  const draw = () => fill(controls, Hotdice.form(game, position, { chooseGame, aim, edit, type }));
+  const draw = () => fill(controls, positionForm(game, position, { chooseGame, aim, edit, type }));
 
   function tools(...first) {
     const undo = button("", "undo", () => history.back(), {}, "Undo");
@@ -73,7 +89,7 @@ Hotdice.position = (page) => {
       game.family.check(game, position);
       const missing = !position.offer && position.dice - position.roll.length;
       if (missing) {
-        const more = position.roll.length ? `${missing} more` : `the ${dom.countDice(missing)}`;
+        const more = position.roll.length ? `${missing} more` : `the ${countDice(missing)}`;
         fill(verdict, el("p", {}, `${news} Tap in ${more} to see the best play.`));
       } else {
         const advice = await game.family.advise(game, position);
@@ -81,7 +97,7 @@ Hotdice.position = (page) => {
       }
     } catch (error) {
       if (error.passing) throw error;
-      if (isLatest()) fill(verdict, dom.problem(error));
+      if (isLatest()) fill(verdict, problem(error));
     }
   }
 
@@ -106,7 +122,7 @@ Hotdice.position = (page) => {
     if (outcome.kind === graph.WIN) return ["This roll wins the game."];
     const penalty = game.family.penalty(game, position, outcome);
     const wiped = outcome.kind === graph.WIPE && position.players > 1;
-    const cost = penalty > 0 && `The penalty is ${dom.decimal(penalty)}. `;
+    const cost = penalty > 0 && `The penalty is ${decimal(penalty)}. `;
     return [wiped ? "Bust, and the score is wiped out." : "Bust.", cost];
   }
 
@@ -145,17 +161,17 @@ Hotdice.position = (page) => {
   }
 
   function row(play, cost, rank, scale) {
-    const text = dom.action(game, play);
+    const text = action(game, play);
     const facts = ["keep", "name", "state", "action", "value", "certain"];
     const data = Object.fromEntries(facts.map((key) => [`data-${key}`, play[key]]));
-    const kept = play.keep.length ? `Keep ${dom.names(game, play.keep)}` : "";
+    const kept = play.keep.length ? `Keep ${names(game, play.keep)}` : "";
     const named = { "aria-label": [kept, play.name, text].filter(Boolean).join(". ") };
     const scores = play.keep.length > 0 || (play.points !== 0 && !position.offer);
-    const points = scores && el("small.play-muted", {}, dom.signed(play.points));
+    const points = scores && el("small.play-muted", {}, signed(play.points));
     return el(
       cost.isBest ? "tr.play-best" : "tr",
       { ...data, hidden: rank >= SHOWN },
-      el("td", {}, dom.choice(game, play), " ", points),
+      el("td", {}, choice(game, play), " ", points),
       el("td", {}, button("", `play-${rank}`, () => take(play), named, text)),
       el("td", {}, scale.worth(play.value)),
       el("td", {}, cost.isBest ? scale.best : cost.figure ?? cost.phrase),
@@ -165,7 +181,7 @@ Hotdice.position = (page) => {
   function take(play) {
     if (play.outcome) return endTurn(play.outcome);
     const next = graph.after(position, play);
-    goOn(next, `The turn stands at ${dom.decimal(next.turn)}.`);
+    goOn(next, `The turn stands at ${decimal(next.turn)}.`);
   }
 
   function endTurn(outcome) {
@@ -183,4 +199,4 @@ Hotdice.position = (page) => {
   const goOn = (fields, news) => edit(fields, "face-first", { step: true, news });
 
   return { follow };
-};
+}

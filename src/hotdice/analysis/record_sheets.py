@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from hotdice.records.columns import KINDS
+from hotdice.records.vocabulary import KINDS
 from hotdice.store.frames import Tables
 from hotdice.store.rows import Row
 from hotdice.store.schema import BASELINE
@@ -26,7 +26,7 @@ def sheet_columns(rules: Rules, kind: str) -> dict[str, str]:
     busts = rules["family"] == "press-your-luck"
     spelled = "as digits with nothing between" if _is_bare(rules) else "with spaces between them"
     notes = {
-        "player": "A name that nobody else in the class has. Leave it empty if it is as above.",
+        "player": "A name that nobody else in your group has. Leave it empty if it is as above.",
         "roll": f"All the dice rolled, {spelled}.",
         "keep": "The dice that you set aside from this roll."
         + (" Leave it empty if you kept none." if rules.get("code") else ""),
@@ -38,7 +38,8 @@ def sheet_columns(rules: Rules, kind: str) -> dict[str, str]:
         "lost": "For a bust, the points that you held before the last roll." * busts,
         "match": "A new number or name on the first row of each game.",
     }
-    return {name: notes[name] for part in KINDS[kind] for name in part if notes[name]}
+    columns = KINDS[kind]["required"] + KINDS[kind]["optional"]
+    return {name: notes[name] for name in columns if notes.get(name)}
 
 
 def sample_sheet(tables: Tables, game: str, rules: Rules, kind: str) -> list[list[str]]:

@@ -7,7 +7,7 @@ import polars as pl
 from hotdice.store.frames import Tables
 from hotdice.store.rows import Row
 
-_LISTS = ("players", "mistakes", "problems", "strategies", "scores", "faces", "streaks")
+_LISTS = ("players", "mistakes", "problems", "notes", "strategies", "scores", "faces", "streaks")
 
 
 class Recorded(NamedTuple):
@@ -18,6 +18,7 @@ class Recorded(NamedTuple):
     players: pl.DataFrame
     mistakes: pl.DataFrame
     problems: pl.DataFrame
+    notes: pl.DataFrame
     strategies: pl.DataFrame
     scores: pl.DataFrame
     faces: pl.DataFrame

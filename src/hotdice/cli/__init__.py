@@ -24,8 +24,8 @@ for _command in (games.solve, games.evaluate, games.simulate, advice.advise, gam
     app.command()(_command)
 for _research_command in (research.tune, research.compare, research.balance):
     app.command()(_research_command)
-app.command()(grading.grade)
-app.command()(grading.anonymise)
+for _records_command in (grading.grade, grading.dice, grading.anonymise):
+    app.command()(_records_command)
 app.command("list")(studies.list_all)
 for _study_command in (studies.init, studies.check, studies.schema, studies.sql, studies.serve):
     app.command()(_study_command)

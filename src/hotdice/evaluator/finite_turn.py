@@ -17,6 +17,11 @@ from hotdice.solver.finite import FiniteTable
 
 def exact_ends(table: FiniteTable, policy: Policy, blank: Hand) -> list[Fraction]:
     """The chance of each final node."""
+    return _follow(table, policy, blank)[0]
+
+
+def _follow(table: FiniteTable, policy: Policy, blank: Hand) -> tuple[list[Fraction], float]:
+    """Those chances, and the mean number of rolls."""
     policy.refuse_if_inexact()
     nodes, turn = table.nodes, table.turn
     reads_points, reads_rolls = "points" in policy.reads or policy.plan, "rolls" in policy.reads
@@ -24,6 +29,7 @@ def exact_ends(table: FiniteTable, policy: Policy, blank: Hand) -> list[Fraction
     outcomes = list(zip(nodes.points.tolist(), nodes.next_state.tolist(), strict=True))  # by move
     waiting = [Counter[tuple[int, int]]() for _ in turn.states]  # by state: (points, rolls)
     waiting[0][0, 1], ends = table.whole, [0] * nodes.finals
+    rolled = 0
     for state, arrived in enumerate(waiting):
         moves: dict[tuple[int, int], Counter[tuple[int, int]]] = {}
         for (points, rolls), mass in arrived.items():
@@ -35,20 +41,26 @@ def exact_ends(table: FiniteTable, policy: Policy, blank: Hand) -> list[Fraction
                 for roll in turn.rolls(state):
                     move = chosen_move(table, policy, blank, state, roll, points, rolls)
                     moves[key][outcomes[move]] += weights[roll]
+            rolled += mass * bool(turn.states[state].dice)
             part = mass // turn.total(state)
             for (kept, following), weight in moves[key].items():
                 waiting[following][points + kept, rolls + reads_rolls] += part * weight
-    return [Fraction(mass, table.whole) for mass in ends]
+    return [Fraction(mass, table.whole) for mass in ends], rolled / table.whole
 
 
 def evaluate_turn(table: FiniteTable, policy: Policy) -> Distribution:
+    return scores_and_rolls(table, policy)[0]
+
+
+def scores_and_rolls(table: FiniteTable, policy: Policy) -> tuple[Distribution, float]:
+    """Of a lone turn: the distribution of its score, and its mean number of rolls."""
     pdf: dict[int, Fraction] = defaultdict(Fraction)
-    ends = exact_ends(table, policy, blank_hand(table, 1, NOBODY, False, 0))
+    ends, rolls = _follow(table, policy, blank_hand(table, 1, NOBODY, False, 0))
     for score, chance in sorted(zip(table.nodes.node_points.tolist(), ends, strict=False)):
         if chance:
             pdf[score] += chance
     mean = sum((score * chance for score, chance in pdf.items()), Fraction(0))
-    return Distribution({score: float(chance) for score, chance in pdf.items()}, 0.0, mean)
+    return Distribution({score: float(chance) for score, chance in pdf.items()}, 0.0, mean), rolls
 
 
 def seat_pdfs(table: FiniteTable, policy: Policy, players: int, seat: int) -> Floats:

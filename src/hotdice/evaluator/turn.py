@@ -172,6 +172,12 @@ def evaluate_turn(table: Table, policy: Policy, busts: int = 0) -> Distribution:
     return distribution(table.alone, lone_course(table, policy, busts), busts)
 
 
+def scores_and_rolls(table: Table, policy: Policy) -> tuple[Distribution, float]:
+    """Of a lone turn: the distribution of its score, and its mean number of rolls."""
+    course = lone_course(table, policy)
+    return distribution(table.alone, course), float(course.visits[table.rolls.dice > 0].sum())
+
+
 def distribution(table: Table, course: Course, busts: int = 0) -> Distribution:
     """The change in game score, penalties included."""
     race = table.race

@@ -1,6 +1,6 @@
 """From bytes, in any usual encoding, to text."""
 
-import codecs
+import json
 import re
 from pathlib import Path
 
@@ -10,11 +10,18 @@ from hotdice.errors import HotdiceError
 from hotdice.files.messages import refusal
 
 MAX_BYTES = 200_000
+_SETTINGS = json.loads(Path(__file__).with_name("encodings.json").read_bytes())  # The site's too.
+ENCODINGS: list[str] = _SETTINGS["encodings"]
+# A few names say little. Without these odds, chardet reads Hélène as Hélčne.
+WESTERN_ODDS: float = _SETTINGS["western_odds"]
 
 
 def read_text(path: Path, source: str) -> str:
     """Messages call the file `source`."""
-    return _tidied(decoded(read_bytes(path, source), source), source)
+    raw = read_bytes(path, source)
+    if not (encoding := encoding_of(raw)):
+        raise HotdiceError(f"{source}: this is not text in a known encoding. Save it as UTF-8.")
+    return _tidied(raw.decode(encoding).lstrip("\ufeff"), source)
 
 
 def read_bytes(path: Path, source: str, most: int = MAX_BYTES) -> bytes:
@@ -32,25 +39,19 @@ def read_bytes(path: Path, source: str, most: int = MAX_BYTES) -> bytes:
     return raw
 
 
-def _likely_encodings(raw: bytes) -> tuple[str, ...]:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return ("utf-32",)
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if raw.startswith(codecs.BOM_UTF8):
-        return ("utf-8",)
-    if 0 in raw[:2]:
-        return ("utf-16-be" if raw[0] == 0 else "utf-16-le",)
-    return ("utf-8", "cp1252")
+def encoding_of(raw: bytes) -> str | None:
+    """None if it is not text."""
+    if raw.isascii() and not re.search(rb"[\0-\4]", raw):
+        return "ascii"  # Importing chardet would add a tenth to every short command.
+    import chardet
 
+    def likelihood(guess: chardet.DetectionDict) -> float:
+        return guess["confidence"] * (WESTERN_ODDS if guess["encoding"] == "Windows-1252" else 1)
 
-def decoded(raw: bytes, source: str) -> str:
-    for encoding in _likely_encodings(raw):
-        try:
-            return raw.decode(encoding).lstrip("\ufeff")
-        except UnicodeDecodeError:
-            continue
-    raise HotdiceError(f"{source}: this is not text in a known encoding. Save it as UTF-8.")
+    guesses = chardet.detect_all(
+        raw, ignore_threshold=True, max_bytes=len(raw), include_encodings=ENCODINGS
+    )
+    return max(guesses, key=likelihood)["encoding"]
 
 
 def _tidied(text: str, source: str) -> str:

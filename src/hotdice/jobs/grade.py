@@ -10,7 +10,7 @@ from hotdice.records.grading import grade
 from hotdice.store.rows import Findings
 from hotdice.study.records import is_simulated, record_files
 
-_LISTS = ("problems", "findings", "means", "strategies", "scores", "faces", "streaks")
+_LISTS = ("problems", "notes", "findings", "means", "strategies", "scores", "faces", "streaks")
 
 
 def run(task: Task) -> Findings:
@@ -20,7 +20,8 @@ def run(task: Task) -> Findings:
         raise BuildError("a record was edited during the build. Run the build again.")
     named = task.job.settings["show_names"]
     # With its folder, since `records/` and `records/GAME/` may each have a file of one name.
-    grades = grade(task.engine, {f"{p.parent.name}/{p.name}": p for p in paths}, "points")
+    files = {f"{path.parent.name}/{path.name}": path for path in paths}
+    grades = grade(task.engine, files, "points", task.job.settings["name"])
     found = asdict(grades if named else anonymised(grades))
     lists = {name: found[name] for name in ("players", *_LISTS)}
     lists["mistakes"] = [

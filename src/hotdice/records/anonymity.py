@@ -1,9 +1,10 @@
 """Grades that may be published: with no names, and none of a record's own text."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
-from hotdice.records.results import Grades, PlayerGrade
+from hotdice.records.results import Grades, PlayerGrade, Problem
 
 
 def by_points(grades: Grades) -> list[PlayerGrade]:
@@ -11,22 +12,33 @@ def by_points(grades: Grades) -> list[PlayerGrade]:
     return sorted(grades.players, key=lambda each: (-each.points, each.cost or 0, each.turns))
 
 
+def _numbered(word: str, names: Iterable[str]) -> dict[str, str]:
+    distinct = filter(None, dict.fromkeys(names))
+    return {"": ""} | {name: f"{word} {number}" for number, name in enumerate(distinct, 1)}
+
+
 def anonymised(grades: Grades) -> Grades:
-    """Files and worksheets are numbered as players are, since they are often named after people."""
-    ranked = by_points(grades)
+    """Files and worksheets are numbered as players are, since they are often named after people.
+
+    Groups are left out, since who played with whom could tell who is who.
+    """
+    ranked, remarks = by_points(grades), [*grades.problems, *grades.notes]
     mentioned = [each.source for player in ranked for each in player.worst]
-    mentioned += [each.source for each in grades.problems]
-    sheets = {source: f"Sheet {n}" for n, source in enumerate(dict.fromkeys(mentioned), 1)}
+    sheets = _numbered("Sheet", [*mentioned, *(each.source for each in remarks)])
+    names = _numbered("Player", (each.player for each in ranked))
     players = [
         replace(
             player,
-            player=f"Player {number}",
+            player=names[player.player],
+            group="",
             worst=[replace(each, source=sheets[each.source]) for each in player.worst],
         )
-        for number, player in enumerate(ranked, 1)
+        for player in ranked
     ]
-    problems = [
-        replace(each, source=sheets[each.source], message=re.sub("“.*?”", "“…”", each.message))
-        for each in grades.problems
-    ]
-    return replace(grades, players=players, problems=problems)
+
+    def hidden(each: Problem) -> Problem:
+        message = re.sub("“.*?”", "“…”", each.message)
+        return Problem(sheets[each.source], each.row, message, player=names.get(each.player, ""))
+
+    problems, notes = ([*map(hidden, each)] for each in (grades.problems, grades.notes))
+    return replace(grades, groups=[], players=players, problems=problems, notes=notes)

@@ -2,20 +2,13 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from hotdice.errors import HotdiceError
 from hotdice.model.dice import Faces
 from hotdice.model.faces import FaceNames
 from hotdice.records.results import SlipError
-
-NOTHING = ("", "-", "–", "—", "x", "0", "none", "nothing", "bust", "busted", "farkle", "zilch")
-ACTIONS = {
-    **dict.fromkeys(("roll", "r", "reroll", "re-roll", "roll again", "again", "continue"), "roll"),
-    **dict.fromkeys(("bank", "b", "banked", "stop", "quit", "hold", "end"), "bank"),
-    **dict.fromkeys(("", "-", "–", "—"), ""),
-    **dict.fromkeys(("bust", "busted", "farkle", "zilch"), "bust"),
-}
-LONGEST_QUOTE = 30
+from hotdice.records.vocabulary import ACTIONS, WORDS, quoted, say
 
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _NAMED_DATE = re.compile(rf"[\d\s.,/-]*(?<![a-z])({_MONTH})[a-z]*[\s.,/-]*\d*[\d\s.,/-]*", re.A)
@@ -24,12 +17,6 @@ _TIME = re.compile(r"\d:\d\d", re.A)
 _PIPS = str.maketrans({pips: f" {face} " for face, pips in enumerate("⚀⚁⚂⚃⚄⚅", 1)})
 _BETWEEN_DIGITS = re.compile(r"\band\b|[\s,;+&/|.·'’()\[\]{}\-–—−]")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*", re.A)
-
-
-def quoted(text: str) -> str:
-    """All of a record's own text in a message stands in these marks, so that it can be hidden."""
-    cut = text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
-    return "“" + re.sub("[“”]", '"', cut) + "”"
 
 
 def spelled(names: FaceNames, faces: Faces) -> str:
@@ -42,22 +29,18 @@ def read_dice(names: FaceNames, column: str, text: str) -> Faces:
     faces = _faces(names, text.lower())
     if faces:
         return faces
-    if text.lower() in NOTHING:
+    if text.lower() in WORDS["nothing"]:
         return ()
     refuse_date(names, column, text)
-    serial = " It may be a date in disguise." * bool(re.fullmatch("[34][0-9]{4}", text))
+    serial = say("serial") * bool(re.fullmatch("[34][0-9]{4}", text))
     raise SlipError(
-        f"The {column} {quoted(text)} is not a list of these dice’s faces.{serial} "
-        f"Type the dice, as in {_example(names)}."
+        say("not_dice", column=column, text=quoted(text), serial=serial, example=_example(names))
     )
 
 
 def refuse_date(names: FaceNames, column: str, text: str) -> None:
     if _is_date(names, text.lower()):
-        raise SlipError(
-            f"The {column} {quoted(text)} is a date, which a spreadsheet has made of the dice. "
-            f"Type them again, as in {_example(names)}."
-        )
+        raise SlipError(say("date", column=column, text=quoted(text), example=_example(names)))
 
 
 def _example(names: FaceNames) -> str:
@@ -89,10 +72,11 @@ def _is_date(names: FaceNames, text: str) -> bool:
 
 def read_action(text: str) -> str:
     if text.lower() not in ACTIONS:
-        raise SlipError(f"Under then, {quoted(text)} means nothing. Write roll or bank.")
+        raise SlipError(say("not_an_action", text=quoted(text)))
     return ACTIONS[text.lower()]
 
 
+@lru_cache(maxsize=1 << 14)
 def read_number(column: str, text: str) -> int:
     """Since these are whole, a mark before three digits can only part the thousands."""
     plain = re.sub("[−–]", "-", text).removeprefix("+")
@@ -100,4 +84,4 @@ def read_number(column: str, text: str) -> int:
         plain = re.sub("[^0-9-]", "", plain)
     if whole := re.fullmatch(r"(-?[0-9]{1,9})([.,]0+)?", plain):
         return int(whole[1])
-    raise SlipError(f"Under {column}, {quoted(text)} is not a whole number. Write digits only.")
+    raise SlipError(say("not_a_number", column=column, text=quoted(text)))

@@ -11,19 +11,22 @@ from itertools import groupby
 
 from hotdice.engine import Engine
 from hotdice.model.race import Race
-from hotdice.records.cells import ACTIONS, read_dice, refuse_date
-from hotdice.records.columns import KINDS
+from hotdice.records.benchmarks import Limits, limits_of
+from hotdice.records.cells import read_dice, refuse_date
 from hotdice.records.following import AFRESH, TAKE_OVER
 from hotdice.records.results import PlayerGrade, SlipError
 from hotdice.records.rows import Row
-from hotdice.records.totals import read_totals
+from hotdice.records.totals import turn_of
+from hotdice.records.vocabulary import ACTIONS
 from hotdice.simulator.blocks import MAX_PLAYERS
 
 Table = list[list[str]]  # with its header
 
 UNREADABLE = "?"
-_ROLL_COLUMNS = [*KINDS["rolls"].required, *KINDS["rolls"].optional]
-_TURN_COLUMNS = ["player", "points", "rolls", "lost"]
+WHOLE_CLASS = "class"  # Each pupil has a number of their own, so the copy needs only one group.
+_ROLL_COLUMNS = ["player", "roll", "keep", "then", "match", "group"]
+# Sorted scores keep rising, so the header must say that they are not running totals.
+_TURN_COLUMNS = ["player", "turn points", "rolls", "lost", "group"]
 
 
 def pseudonyms(ranked: Sequence[PlayerGrade], rows: Iterable[Row]) -> dict[str, str]:
@@ -41,13 +44,13 @@ def anonymous_tables(
     They are sorted wherever the order has no bearing on the grades, since the order of a class
     list or of the groups would tell who is who.
     """
-    by_table = defaultdict[tuple[str, int], list[Row]](list)
-    totals = []
+    by_table = defaultdict[tuple[int, str], list[Row]](list)
+    totals, limits = [], limits_of(engine)
     for row in rows:
         if row.kind == "rolls":
-            by_table[row.source, row.table].append(row)
+            by_table[row.table, row.group].append(row)
         else:
-            totals.append([players[row.player], *_totals(engine, row)])
+            totals.append([players[row.player], *_totals(limits, row), WHOLE_CLASS])
     words = _words_of_moves(engine)
     tables = sorted(_rolls(engine, table, players, words) for table in by_table.values())
     if totals:
@@ -55,11 +58,12 @@ def anonymous_tables(
     return tables
 
 
-def _totals(engine: Engine, row: Row) -> list[str]:
-    turns, _ = read_totals(engine, [row])
-    if not turns:
+def _totals(limits: Limits, row: Row) -> list[str]:
+    try:
+        turn_of(limits, row)
+    except SlipError:
         return [UNREADABLE, "", ""]
-    return [row.cells.get(column, "") for column in _TURN_COLUMNS[1:]]
+    return [row.cells.get(column, "") for column in ("points", "rolls", "lost")]
 
 
 def _rolls(engine: Engine, rows: list[Row], players: Mapping[str, str], words: set[str]) -> Table:
@@ -69,7 +73,8 @@ def _rolls(engine: Engine, rows: list[Row], players: Mapping[str, str], words: s
     matches = {"": ""} | {label: str(number) for number, label in enumerate(labels, 1)}
     table = [_ROLL_COLUMNS]
     for row in rows:
-        table.append([players[row.player], *_play(engine, row, words), matches[row.match]])
+        play = _play(engine, row, words)
+        table.append([players[row.player], *play, matches[row.match], WHOLE_CLASS])
     return table
 
 
@@ -87,7 +92,7 @@ def _play(engine: Engine, row: Row, words: set[str]) -> list[str]:
     roll, keep, then = (row.cells.get(column, "") for column in ("roll", "keep", "then"))
     overflows = row.spills and len(roll) == 1
     # The reader gives up on a row whose keep is a date. It does the same for an unreadable roll.
-    if overflows or not _is_dice(engine, roll) or _is_date(engine, keep):
+    if row.slip or overflows or not _is_dice(engine, roll) or _is_date(engine, keep):
         roll = UNREADABLE
     if not any(_is_dice(engine, dice) for dice in _without_words(keep, words)):
         keep = UNREADABLE

@@ -11,6 +11,7 @@ from hotdice.records.keeps import Option, listed, meant
 from hotdice.records.results import Decision, PlayedTurn, SlipError, Throw
 from hotdice.records.rolls import Entry, Log
 from hotdice.records.values import Values
+from hotdice.records.vocabulary import say
 
 NEGLIGIBLE = 1e-8  # A smaller cost is only rounding.
 AFRESH, TAKE_OVER = "Start afresh", "Take over"
@@ -27,7 +28,8 @@ class Follower:
         self.values, self.log, self.at, self.referee = values, log, at, referee
         self.view, self.unit = values.view(referee.position), referee.match.unit
         self.states, self.names = values.turn.states, values.turn.names
-        self.played, self.luck = PlayedTurn(log.entries[at].row.player), 0.0
+        row = log.entries[at].row
+        self.played, self.luck = PlayedTurn(row.player, row.group), 0.0
         self.spent = False  # whether that row has been played
         self.assumed: Entry | None = None  # where the next roll might have begun a new turn
         self.inferred_bank = False
@@ -63,7 +65,7 @@ class Follower:
         held, state = referee.points, referee.state
         faces = self._thrown(self.states[state].dice) if self.states[state].dice else ()
         if (roll := values.find_roll(state, faces)) is None:
-            raise SlipError(f"The dice {spelled(self.names, faces)} cannot come up at this point.")
+            raise SlipError(say("impossible_dice", dice=spelled(self.names, faces)))
         ending, place = referee.turn.ending(state, roll), (self.view, held, state)
         options = [] if ending else values.options(*place, roll)
         after = values.after_ending(*place, roll) if ending else options[0].value
@@ -87,7 +89,7 @@ class Follower:
         """The row to play next, and its dice."""
         if self.spent:
             if not self.log.follower(self.at):
-                raise SlipError("The turn goes on, but its next row is missing. Did it bank here?")
+                raise SlipError(say("row_missing"))
             self.at, self.spent = self.at + 1, False
         entry = self.log.entries[self.at]
         if entry.roll is None:
@@ -97,22 +99,18 @@ class Follower:
     def _thrown(self, count: int) -> Faces:
         faces, self.spent = self._entry()[1], True
         if not faces:
-            raise SlipError("The roll is missing. Write the dice that were rolled.")
+            raise SlipError(say("roll_missing"))
         if len(faces) == count:
             return faces
-        found = f"The roll {spelled(self.names, faces)} has {_dice(len(faces))}"
-        if self.played.throws:
-            raise SlipError(f"{found}, but the row above leaves {count}. Check both rows.")
-        raise SlipError(f"{found}, but this turn starts with {count}. Is a row missing, or a die?")
+        slip = "dice_left" if self.played.throws else "dice_at_start"
+        dice = spelled(self.names, faces)
+        raise SlipError(say(slip, dice=dice, found=_dice(len(faces)), count=count))
 
     def _end_on(self, faces: Faces, ending: Outcome) -> Outcome:
         if faces and ending.kind != WIN:
             entry = self.log.entries[self.at]
             if not entry.keeps_nothing or entry.then in ("roll", "bank"):
-                raise SlipError(
-                    f"The roll {spelled(self.names, faces)} is a bust. "
-                    "Leave keep and then empty, or check the dice."
-                )
+                raise SlipError(say("is_a_bust", dice=spelled(self.names, faces)))
             self.played.lost = self.referee.points * self.unit
         self.referee.end_on(faces)
         return ending
@@ -129,43 +127,37 @@ class Follower:
         fitting = [each for each in rolling if self.states[each.move.state].dice == len(roll)]
         if len(fitting) != 1:
             ways = listed(sorted({each.written for each in fitting or options}))
-            raise SlipError(
-                f"A choice comes first. Add a row with no roll, and a keep like {ways}."
-            )
+            raise SlipError(say("choice_first", ways=ways))
         return fitting[0]
 
     def _kept(self, options: Sequence[Option], roll: int) -> Option:
         entry, turn = self.log.entries[self.at], self.values.turn
         if entry.keeps_nothing and turn.wins[roll]:
-            raise SlipError("This roll wins the game at once, so its turn is graded only to win.")
+            raise SlipError(say("wins_at_once"))
         if entry.keeps_nothing and len({each.written for each in options}) == 1:
-            ends = not turn.rolls(options[0].move.state)
+            ends = all(each.action == "bank" for each in options)
             if ends or entry.then in ("roll", "bank"):  # Then nobody took it for a bust.
                 return self._with_action(options)
         return self._with_action(meant(self.names, options, turn.faces[roll], entry.keep))
 
     def _with_action(self, options: Sequence[Option]) -> Option:
-        """They are one move's."""
-        then, move = self.log.entries[self.at].then, options[0].move
-        by_action: dict[str, Option] = {each.action: each for each in options}
-        if not self.values.turn.rolls(move.state):
+        """They keep the same dice, and differ in whether the turn goes on."""
+        then = self.log.entries[self.at].then
+        by_action: dict[str, Option] = {each.action: each for each in reversed(options)}
+        if "roll" not in by_action:
             if then == "roll":
-                raise SlipError(
-                    "This keep ends the turn. Write bank under then, or check the keep."
-                )
-            return options[0]
+                raise SlipError(say("keep_ends"))
+            return by_action["bank"]
         if then == "bust":
-            raise SlipError("This roll is no bust. Give the roll that bust a row of its own.")
+            raise SlipError(say("is_no_bust"))
+        move = by_action["roll"].move
         action = then or self._shown_by_next_row(move, "bank" in by_action)
         if action in by_action:
             return by_action[action]
         least, total = self.referee.match.least_bank(self.referee.position), self.referee.points
         if least and (total := total + move.points) < least and least > 1:
-            raise SlipError(
-                f"It takes {least * self.unit} points to bank, and this turn has "
-                f"{total * self.unit}. Is a roll missing?"
-            )
-        raise SlipError("The rules do not let the turn stop here. Is a roll missing?")
+            raise SlipError(say("too_little", least=least * self.unit, total=total * self.unit))
+        raise SlipError(say("must_roll"))
 
     def _shown_by_next_row(self, move: Move, may_bank: bool) -> str:
         if not (after := self.log.follower(self.at)):

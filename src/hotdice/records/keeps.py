@@ -11,6 +11,7 @@ from hotdice.model.results import Action
 from hotdice.model.turn import Move, TurnGraph
 from hotdice.records.cells import read_dice, spelled
 from hotdice.records.results import SlipError
+from hotdice.records.vocabulary import say
 
 MOST_LISTED = 4
 
@@ -21,6 +22,7 @@ class Option(NamedTuple):
     value: float
     words: str  # what tells it from other moves that keep the same dice
     written: str  # as a record should have it
+    label: str = ""  # of the state that it leads to
 
     @property
     def phrase(self) -> str:
@@ -29,21 +31,32 @@ class Option(NamedTuple):
 
 
 def options_of(turn: TurnGraph, ranked: Sequence[RankedMove]) -> list[Option]:
-    labels = [turn.states[move.state].label for move, _, _ in ranked]
-    kinds = {
-        (move.keep, move.name, label) for (move, _, _), label in zip(ranked, labels, strict=True)
-    }
-    alike = Counter((keep, name) for keep, name, _ in kinds)
+    """The state is named only where the dice, the move's name and the action do not tell it."""
+    alike = Counter((move.keep, move.name, action) for move, action, _ in ranked)
+    unclear = {(keep, name) for (keep, name, _), count in alike.items() if count > 1}
     options = []
-    for (move, action, value), label in zip(ranked, labels, strict=True):
-        words = f"{move.name} {label * (alike[move.keep, move.name] > 1)}".strip()
+    for move, action, value in ranked:
+        label = turn.states[move.state].label
+        words = f"{move.name} {label * ((move.keep, move.name) in unclear)}".strip()
         written = f"{spelled(turn.names, move.keep)} {words}".strip()
-        options.append(Option(move, action, value, words, written))
+        options.append(Option(move, action, value, words, written, label))
     return options
 
 
 def meant(names: FaceNames, options: Sequence[Option], roll: Faces, text: str) -> list[Option]:
-    """One move, with each action that may follow it."""
+    """One move, with each action that may follow it. A state's label may be added needlessly."""
+    try:
+        return _meant(names, options, roll, text)
+    except SlipError:
+        labelled = [
+            o for o in options if o.label and f"{o.written} {o.label}".lower() == text.lower()
+        ]
+        if not labelled:
+            raise
+        return labelled
+
+
+def _meant(names: FaceNames, options: Sequence[Option], roll: Faces, text: str) -> list[Option]:
     typed = text.lower()
     if exact := [each for each in options if each.written.lower() == typed]:
         return exact
@@ -54,7 +67,7 @@ def meant(names: FaceNames, options: Sequence[Option], roll: Faces, text: str) -
     found = [each for each in named if each.move.keep == dice or (words and not dice)]
     found = [each for each in found if not each.words] or found
     if len(ways := sorted({each.written for each in found})) > 1:
-        raise SlipError(f"The keep fits several moves. Write one, such as {listed(ways)}.")
+        raise SlipError(say("several_moves", ways=listed(ways)))
     if not found:
         raise SlipError(_why_not(names, options, roll, dice))
     return found
@@ -72,8 +85,7 @@ def _why_not(names: FaceNames, options: Sequence[Option], roll: Faces, dice: Fac
     rolled, kept = spelled(names, roll), spelled(names, dice)
     if not dice:
         most = min(options, key=lambda each: (-len(each.move.keep), each.written))
-        return f"The roll {rolled} is no bust, but the keep is empty. Was it {most.written}?"
+        return say("empty_keep", roll=rolled, likely=most.written)
     nearest = min(options, key=lambda each: (distance(each), each.written)).written
-    if Counter(dice) - Counter(roll):
-        return f"The keep {kept} has dice that the roll {rolled} does not. Was it {nearest}?"
-    return f"The rules do not let {kept} be kept from {rolled}. Was it {nearest}?"
+    slip = "keep_not_rolled" if Counter(dice) - Counter(roll) else "keep_not_allowed"
+    return say(slip, keep=kept, roll=rolled, likely=nearest)

@@ -9,51 +9,58 @@ from hotdice.engine import Engine
 from hotdice.errors import HotdiceError
 from hotdice.records.cells import read_dice
 from hotdice.records.following import Follower
-from hotdice.records.results import Aim, PlayedTurn, Problem, SlipError
+from hotdice.records.results import Aim, Play, SlipError
 from hotdice.records.rolls import Entry, Log, read_logs
 from hotdice.records.rows import Row
 from hotdice.records.seating import Alone, InPot, InRace, Seating
 from hotdice.records.values import Values
+from hotdice.records.vocabulary import say
 
-UNSURE = "The next row does not show whether this turn went on. Write roll or bank under then."
 
-
-def referee_rolls(
-    engine: Engine, rows: Sequence[Row], aim: Aim
-) -> tuple[list[PlayedTurn], list[Problem]]:
-    values, turns, problems = Values(engine), list[PlayedTurn](), list[Problem]()
+def referee_rolls(engine: Engine, rows: Sequence[Row], aim: Aim, play: Play) -> None:
+    values = Values(engine)
     kind = Alone if aim == "points" else InRace if values.is_race else InPot
-    for log in read_logs(values.turn.names, rows, problems):
-        followed = _follow(values, log, kind(engine.model, log), problems)
-        if _hides_banks(values, log, followed):
-            problems += [each.assumed.problem(UNSURE) for each in followed if each.assumed]
-            followed = [each for each in followed if not each.assumed]
-        turns += [each.played for each in followed]
-    return turns, problems
+    for log in read_logs(values.turn.names, rows, play.problems):
+        followed = _follow(values, log, kind(engine.model, log), play)
+        is_unsure = _hides_banks(values, log, followed)
+        for each in followed:
+            if is_unsure and each.assumed:
+                play.problems.append(each.assumed.row.problem(say("unsure_bank")))
+                play.dropped[each.played.group] += 1
+                play.dropped_rolls += len(each.played.throws)
+            else:
+                play.turns.append(each.played)
 
 
-def _follow(values: Values, log: Log, seating: Seating, problems: list[Problem]) -> list[Follower]:
-    followed, at = list[Follower](), 0
-    try:
-        while at < len(log.entries):
-            if referee := seating.referee_for(at):
+def _follow(values: Values, log: Log, seating: Seating, play: Play) -> list[Follower]:
+    followed, at, stopped = list[Follower](), 0, False
+    while at < len(log.entries):
+        start, referee = at, None
+        try:
+            referee = None if stopped else seating.referee_for(at)
+            if referee:
                 follower = Follower(values, log, at, referee)
-                try:
-                    seating.ended(follower.follow())
-                    followed.append(follower)
-                    at = follower.at + 1
-                    continue
-                except SlipError as slip:
-                    at = follower.at
-                    if log.entries[at].roll is not None:  # Otherwise it is reported already.
-                        problems.append(log.entries[at].problem(f"{slip}{seating.after_a_slip}"))
-            while _seems_to_go_on(values, log, at):
-                at += 1
-            seating.passed_over(banked=not log.entries[at].keeps_nothing)
+                seating.ended(follower.follow())
+                followed.append(follower)
+                at = follower.at + 1
+                continue
+        except (SlipError, HotdiceError) as slip:
+            if referee and isinstance(slip, SlipError):
+                at = follower.at
+                if log.entries[at].roll is not None:  # Otherwise it is reported already.
+                    play.problems.append(
+                        log.entries[at].row.problem(f"{slip}{seating.after_a_slip}")
+                    )
+            else:
+                cause, stopped = slip if isinstance(slip, SlipError) else say("unsolved"), True
+                play.problems.append(log.entries[at].row.problem(f"{cause}{say('match_stops')}"))
+        while _seems_to_go_on(values, log, at):
             at += 1
-    except (SlipError, HotdiceError) as slip:
-        cause = slip if isinstance(slip, SlipError) else "There is no best play to win from here."
-        problems.append(log.entries[at].problem(f"{cause} The rest of the match is not graded."))
+        if not stopped:
+            seating.passed_over(banked=not log.entries[at].keeps_nothing)
+        at += 1
+        play.dropped[log.entries[start].row.group] += 1
+        play.dropped_rolls += at - start
     return followed
 
 

@@ -1,5 +1,6 @@
 """What grading finds. The fields of `Grades` are the keys of `hotdice grade --json`."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -15,9 +16,13 @@ class SlipError(Exception):
 
 @dataclass(frozen=True)
 class Problem:
+    """Something to correct in a row, or a note on how the row was read."""
+
     source: str  # the file, and the worksheet if it has several
     row: int  # as a spreadsheet numbers it
     message: str
+    group: str = ""
+    player: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,10 @@ class Throw(NamedTuple):
 
 @dataclass
 class PlayedTurn:
-    """From a turn's totals, only the first four are known."""
+    """From a turn's totals, only the first five are known."""
 
     player: str
+    group: str
     points: int = 0  # 0 for a bust
     rolls: int | None = None
     lost: int | None = None  # the points held at a bust
@@ -53,20 +59,41 @@ class PlayedTurn:
     estimated: bool = False  # graded against values that are not exact
 
 
+@dataclass
+class Play:
+    """The turns that could be followed, and what could not."""
+
+    turns: list[PlayedTurn] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)  # turns left out, by group
+    dropped_rolls: int = 0
+
+
 @dataclass(frozen=True)
 class Benchmark:
     strategy: str
     title: str
     chances: Chances
+    rolls: float  # in a turn, on average
+
+
+@dataclass(frozen=True)
+class Group:
+    group: str
+    players: list[str]
+    turns: int
+    left_out: int  # turns
 
 
 @dataclass(frozen=True)
 class PlayerGrade:
     """`cost` and `luck` are in points, or in chances to win, and None without rolls."""
 
-    player: str
+    player: str  # with the group in brackets, if another pupil has the name too
+    group: str
     turns: int
     points: int
+    mean: float
     decisions: int
     mistakes: int
     cost: float | None
@@ -95,6 +122,7 @@ class Likeness:
     mean: float
     gap: float  # the largest between its cumulative chances and the class's shares
     p_bound: float  # on the chance of so large a gap, if the class played so
+    fits_rolls: bool  # false if the class takes far more rolls a turn, or far fewer
 
 
 @dataclass(frozen=True)
@@ -125,14 +153,18 @@ class Finding:
     topic: str
     answer: str
     p_value: float | None = None
+    surprising: bool | None = None  # None where there is no test, or its verdict is withheld
 
 
 @dataclass
 class Grades:
     game: str
     aim: Aim
+    lower_is_better: bool
+    groups: list[Group]
     players: list[PlayerGrade]
     problems: list[Problem]
+    notes: list[Problem]
     findings: list[Finding] = field(default_factory=list)
     means: list[MeanTest] = field(default_factory=list)
     strategies: list[Likeness] = field(default_factory=list)  # the nearest first

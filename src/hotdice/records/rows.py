@@ -1,93 +1,125 @@
-"""From grids of text to the rows of a record, each with its player and its match."""
+"""From a table to the rows of a record. Each cell of a score pad becomes a row of turns."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
-from hotdice.errors import HotdiceError
-from hotdice.records.columns import KINDS, Header, header_in, names_in
-from hotdice.records.sheets import Sheet
+from hotdice.records.headers import cell_at
+from hotdice.records.results import Problem
+from hotdice.records.tables import Line, Table
+from hotdice.records.vocabulary import WORDS, heading, quoted, say
 
-DITTO = ("", '"', "”", "〃", "''", "'")  # These repeat the cell above.
-WANTED = "It needs the columns player, roll and keep, or else player and points."
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+DITTO = WORDS["ditto"]  # These repeat the cell above.
+_WHO = ("player", "match", "group")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z0-9/]+[!?])|Err:\d+")
 
 
-class Row(NamedTuple):
+@dataclass(slots=True)
+class Row:
     source: str
     number: int
-    table: int  # of its sheet
-    kind: str
-    player: str  # as it was first spelled; empty if no row so far names one
+    table: int  # counted over all the files
+    kind: str  # rolls, turns or names
+    player: str  # empty if the row has none
     match: str
-    cells: dict[str, str]  # by column, besides those two
-    spills: bool  # whether it has more cells than the header
+    group: str  # from the column of that name, until `pupils` has found every row's group
+    cells: dict[str, str]  # by column, besides those three
+    is_labelled: bool = True  # whether its name, or its round in a pad, is written out
+    spills: bool = False  # whether it has more cells than the header
+    slip: str = ""  # why it cannot be graded, if that shows before it is played
+
+    def problem(self, message: object) -> Problem:
+        return Problem(self.source, self.number, str(message), self.group, self.player)
 
 
-def read_rows(files: Sequence[Sequence[Sheet]]) -> list[Row]:
-    """A worksheet with no header is passed over, but a file with none is refused."""
-    rows: list[Row] = []
-    spellings: dict[str, str] = {}
-    for sheets in files:
-        tables = [sheet for sheet in sheets if any(map(_header_of, sheet.rows))]
-        if not tables:
-            raise HotdiceError(_without_header(sheets))
-        rows += [row for sheet in tables for row in _rows(sheet, spellings)]
-    return rows
+@lru_cache(maxsize=1 << 14)
+def name_key(name: str) -> str:
+    """Names are the same in any letter case, and with a stray full stop."""
+    return name.lower().rstrip(".,:; ") or name
 
 
-def _header_of(cells: list[str]) -> Header | None:
-    return header_in(cells) if "player" in "".join(cells).lower() else None
+def rows_of(table: Table, number: int, notes: list[Problem]) -> list[Row]:
+    lines = []
+    for line in table.lines:
+        if _is_summary(table, line):
+            notes.append(Problem(table.sheet.source, line.number, say("summary_row")))
+        else:
+            lines.append(line)
+    rows = _rows(table, number, lines)
+    if table.header.scores:
+        totals = (c for c in table.head.cells if heading(c) in {*WORDS["summary"], "points"})
+        for name in totals:
+            message = say("summary_column", name=quoted(name))
+            notes.append(Problem(table.sheet.source, table.head.number, message))
+        return _pad_turns(table, list(zip(rows, lines, strict=True)))
+    # A turn with only a name might be a bust that was left blank, so it is looked into.
+    return [r for r in rows if any(r.cells.values()) or (r.kind == "turns" and r.is_labelled)]
 
 
-def _rows(sheet: Sheet, spellings: dict[str, str]) -> Iterator[Row]:
-    """A header may come again. If a new player follows it, so does another group's table."""
-    header, player, match = None, "", ""
-    table, group, after_header = 0, set[str](), False
-    for number, cells in enumerate(sheet.rows, 1):
-        if found := _header_of(cells):
-            if found.doubled:
-                raise HotdiceError(
-                    f"{sheet.source}, row {number}: two columns are called {found.doubled[0]}. "
-                    "Rename one, or put each table under the last."
-                )
-            header, after_header = found, True
-        elif header:
-            given = {n: _tidied(cells[at]) for n, at in header.places.items() if at < len(cells)}
-            name = given.pop("player", "")
-            if not any(given.values()) and any(map(_header_of, sheet.rows[number : number + 1])):
-                continue  # It is the next table's title.
-            if name not in DITTO:
-                player = spellings.setdefault(name.lower(), name)
-            if (label := given.pop("match", "")) not in DITTO:
-                match = label.lower()
-            # A turn with only a name might be a bust that was left blank, so it is looked into.
-            if any(given.values()) or (header.kind == "turns" and name):
-                spills = any(cell.strip() for cell in cells[header.width :])
-                if after_header and player not in group:
-                    table, group = table + 1, set()
-                group.add(player)
-                after_header = False
-                yield Row(sheet.source, number, table, header.kind, player, match, given, spills)
+def _is_summary(table: Table, line: Line) -> bool:
+    places = table.header.places
+    if _names_a_summary(cell_at(line.cells, places.get("player", places.get("round")))):
+        return True
+    return table.header.kind != "rolls" and not WORDS["summary"].isdisjoint(
+        map(heading, line.cells)
+    )
 
 
-@lru_cache(maxsize=4096)
-def _tidied(cell: str) -> str:
-    """Without the marks by which a spreadsheet is told that a cell is text."""
-    text = " ".join(_UNSEEN.sub("", unicodedata.normalize("NFKC", cell)).split())
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
+@lru_cache(maxsize=1 << 14)
+def _names_a_summary(name: str) -> bool:
+    """As `Total`, `Group mean` and `Total for Ben` do."""
+    words = name_key(heading(name)).split()
+    if len(words) > 2 and words[1] in ("for", "of", "per"):
+        return words[0] in WORDS["summary"]
+    return not WORDS["summary"].isdisjoint([" ".join(words[-2:]), *words[-1:]])
 
 
-def _without_header(sheets: Sequence[Sheet]) -> str:
-    for sheet in sheets:
-        for number, cells in enumerate(sheet.rows[:50], 1):
-            names = names_in(cells)
-            for required, _ in KINDS.values():
-                missing = [name for name in required if name not in names]
-                if len(missing) == 1 and len(required) > 2:
-                    return (
-                        f"{sheet.source}, row {number}: there is no {missing[0]} column. {WANTED}"
-                    )
-    return f"{sheets[0].source}: no row is a header. {WANTED}"
+def _rows(table: Table, number: int, lines: list[Line]) -> Iterator[Row]:
+    places, width = table.header.places, len(table.head.cells)
+    play = {name: at for name, at in places.items() if name not in _WHO}
+    player = match = group = ""
+    for line in lines:
+        name = cell_at(line.cells, places.get("player"))
+        label = cell_at(line.cells, places.get("match"))
+        team = cell_at(line.cells, places.get("group"))
+        player = player if name in DITTO else name
+        match = match if label in DITTO else label.lower()
+        group = group if team in DITTO else team
+        cells = {column: cell_at(line.cells, at) for column, at in play.items()}
+        row = Row(
+            table.sheet.source, line.number, number, table.header.kind, player, match, group, cells
+        )
+        row.is_labelled = bool(name)
+        row.spills = any(line.cells[width:])
+        yield _checked(row)
+
+
+def _checked(row: Row) -> Row:
+    if not row.player:
+        row.slip = say("no_player")
+    elif _SPREADSHEET_ERROR.fullmatch(row.player):
+        row.slip, row.player = say("broken_name", text=quoted(row.player)), ""
+    return row
+
+
+def _pad_turns(table: Table, lines: list[tuple[Row, Line]]) -> list[Row]:
+    """A player's empty cells after their last score only show that the game had ended."""
+    is_across, turns = table.header.kind == "across", []
+    has_rounds = any(row.cells.get("round") for row, _ in lines)
+    for row, line in lines:
+        for at in table.header.scores:
+            name = cell_at(table.head.cells, at if is_across else None)
+            name = name or cell_at(line.cells, table.header.places.get("player"))
+            points = {"points": cell_at(line.cells, at)}
+            turn = Row(
+                row.source, row.number, row.table, "turns", name, row.match, row.group, points
+            )
+            turn.is_labelled = not has_rounds or bool(row.cells["round"])
+            turns.append((turn, (row.match, at if is_across else row.number)))
+    playing, kept = set(), []
+    for turn, seat in reversed(turns):
+        if turn.cells["points"] or seat in playing:
+            playing.add(seat)
+            kept.append(_checked(turn))
+    return kept[::-1]

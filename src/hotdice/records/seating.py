@@ -9,6 +9,7 @@ from hotdice.model.referee import Referee
 from hotdice.model.turn import BANK, BUST, Outcome
 from hotdice.records.results import SlipError
 from hotdice.records.rolls import Log
+from hotdice.records.vocabulary import say
 
 _NO_TARGET = 1 << 60
 
@@ -72,35 +73,37 @@ class Alone:
 class InRace:
     """To win. Where the record names no match, one game may follow another."""
 
-    after_a_slip = " The rest of the game is graded as if this turn had scored nothing."
+    after_a_slip = say("scores_unknown")
 
     def __init__(self, model: Model[Match], log: Log) -> None:
         self.model, self.log = model, log
         self.referee: Referee | None = None
+        self.knows_scores = True
 
-    def referee_for(self, at: int) -> Referee:
+    def referee_for(self, at: int) -> Referee | None:
+        if not self.knows_scores:
+            return None
         row = self.log.entries[at].row
         if self.referee and self.referee.shares and row.match:
-            raise SlipError("The game is over before this row. Give a new game a match of its own.")
+            raise SlipError(say("game_over"))
         if not self.referee or self.referee.shares:
-            self.players = _table(self.log, at)
+            self.players = _table(self.log, at, is_race=True)
             self.referee = Referee(self.model, len(self.players))
         if row.player != self.players[self.referee.mover]:
-            raise SlipError("It is another player’s turn. Is a turn missing, or a name misspelt?")
+            raise SlipError(say("out_of_turn"))
         return self.referee
 
     def ended(self, outcome: Outcome) -> None:
         pass
 
     def passed_over(self, banked: bool) -> None:
-        assert self.referee
-        _pass(self.referee, banked)
+        self.knows_scores = False
 
 
 class InPot:
     """To win. A round after a tie is worth what any other is, so each stands alone."""
 
-    after_a_slip = " The rest of the round is not graded, since this score is unknown."
+    after_a_slip = say("round_stops")
 
     def __init__(self, model: Model[Match], log: Log) -> None:
         self.model, self.log = model, log
@@ -109,7 +112,7 @@ class InPot:
 
     def referee_for(self, at: int) -> Referee | None:
         if self.log.entries[at].row.player not in self.waiting:
-            self.waiting = _table(self.log, at)
+            self.waiting = _table(self.log, at, is_race=False)
             self.referee = Referee(self.model, len(self.waiting))
         self.waiting.remove(self.log.entries[at].row.player)
         return self.referee
@@ -122,7 +125,11 @@ class InPot:
         self.referee = None
 
 
-def _table(log: Log, at: int) -> list[str]:
-    if len(players := log.table_from(at)) < 2:
-        raise SlipError("From here one player plays alone, which can be graded only for points.")
+def _table(log: Log, at: int, is_race: bool) -> list[str]:
+    """A game can be won before everybody has moved. The group's other matches show who sat."""
+    players, comes_round = log.table_from(at)
+    if not comes_round and set(players) < set(log.mates) and (is_race or len(players) == 1):
+        players += [mate for mate in log.mates if mate not in players]
+    if len(players) < 2:
+        raise SlipError(say("plays_alone"))
     return players

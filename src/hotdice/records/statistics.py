@@ -25,6 +25,7 @@ LEAST_EXPECTED = 5  # for a test that rests on an approximation
 LUCKY = 2  # scoring rolls in a row make a streak
 STREAKS = ("0", "1", "2", "3 or more")
 MOST_BARS = 16
+HIGH_SCORE = 0.99  # A dropped turn is tried at this quantile, or at the highest score seen.
 
 
 def mean_distribution(values: Ints, chances: Floats, turns: int) -> tuple[Floats, Floats]:
@@ -69,22 +70,44 @@ def _normal_p(z: float) -> float:
     return erfc(abs(z) / sqrt(2))
 
 
-def likeness(seen: Sequence[int], benchmark: Benchmark) -> Likeness:
-    """Kolmogorov's distance. The bound is Dvoretzky, Kiefer and Wolfowitz's, for any size."""
+def extremes(seen: Sequence[int], chances: Chances) -> tuple[int, int]:
+    """The lowest and the highest value that a dropped turn is taken to have had."""
+    return min(chances[0][0], min(seen)), max(_quantile(chances, HIGH_SCORE), max(seen))
+
+
+def _quantile(chances: Chances, share: float) -> int:
+    cumulative = np.cumsum([chance for _, chance in chances])
+    return chances[min(bisect_left(cumulative, share), len(chances) - 1)][0]
+
+
+def gap_bound(gap: float, turns: int) -> float:
+    """Dvoretzky, Kiefer and Wolfowitz's bound on the chance of so large a gap, for any size."""
+    return min(1.0, 2 * exp(-2 * turns * max(0.0, gap) ** 2))
+
+
+def _fits_rolls(rolls: Sequence[int], expected: float) -> bool:
+    """Within five standard errors, with a generous spread since a small sample understates it."""
+    if not rolls:
+        return True
+    mean, spread = float(np.mean(rolls)), max(1.0, float(np.std(rolls)), expected / 2)
+    return abs(mean - expected) <= 5 * spread / sqrt(len(rolls))
+
+
+def likeness(seen: Sequence[int], rolls: Sequence[int], benchmark: Benchmark) -> Likeness:
+    """The gap is Kolmogorov's distance."""
     counts, chances = Counter(seen), dict(benchmark.chances)
     excess = gap = 0.0
     for score in sorted({*counts, *chances}):
         excess += counts[score] / len(seen) - chances.get(score, 0)
         gap = max(gap, abs(excess))
-    bound = min(1.0, 2 * exp(-2 * len(seen) * gap**2))
-    return Likeness(benchmark.strategy, benchmark.title, mean_of(benchmark.chances), gap, bound)
+    mean, fits = mean_of(benchmark.chances), _fits_rolls(rolls, benchmark.rolls)
+    return Likeness(benchmark.strategy, benchmark.title, mean, gap, gap_bound(gap, len(seen)), fits)
 
 
 def score_shares(seen: Sequence[int], best: Chances, nearest: Chances) -> list[ScoreShare]:
     """The lowest score, which is a bust's, has a bar to itself. The last takes in all above."""
-    scores, cumulative = [s for s, _ in best], np.cumsum([chance for _, chance in best])
-    low, step = scores[0], gcd(_step(best), _step(nearest), nearest[0][0] - scores[0])
-    reach = scores[min(bisect_left(cumulative, 0.98), len(scores) - 1)] - low
+    low = best[0][0]
+    step, reach = gcd(_step(best), _step(nearest), nearest[0][0] - low), _quantile(best, 0.98) - low
     sizes = (step * n * 10**power for power in range(12) for n in (1, 2, 5))
     width = next(size for size in sizes if reach <= MOST_BARS * size)
     last = max(1, ceil(reach / width))
@@ -113,14 +136,26 @@ def count_faces(throws: Sequence[Throw], faces: Sequence[tuple[str, float]]) -> 
     ]
 
 
-def judge_dice(faces: Sequence[FaceCount]) -> float | None:
-    """The p-value of Pearson's chi-square, unless there are too few dice."""
+def _misfit(face: FaceCount, unseen: int = 0) -> float:
+    return max(0.0, abs(face.seen - face.expected) - unseen) ** 2 / face.expected
+
+
+def oddest(faces: Sequence[FaceCount]) -> FaceCount:
+    return max(faces, key=lambda each: round(_misfit(each), 6))
+
+
+def chi_square_p(faces: Sequence[FaceCount], unseen: int = 0) -> float:
+    """Pearson's test. Each face's misfit is first cut by the number of `unseen` dice."""
     from scipy.special import chdtrc  # It is slow to import.
 
+    return float(chdtrc(len(faces) - 1, sum(_misfit(each, unseen) for each in faces)))
+
+
+def judge_dice(faces: Sequence[FaceCount], unseen: int = 0) -> float | None:
+    """The p-value, unless there are too few dice."""
     if len(faces) < 2 or min(each.expected for each in faces) < LEAST_EXPECTED:
         return None
-    statistic = sum((each.seen - each.expected) ** 2 / each.expected for each in faces)
-    return float(chdtrc(len(faces) - 1, statistic))
+    return chi_square_p(faces, unseen)
 
 
 def by_streak(turns: Sequence[Sequence[Throw]]) -> list[list[Throw]]:
@@ -138,9 +173,13 @@ def count_busts(streak: str, throws: Sequence[Throw]) -> StreakCount:
     return StreakCount(streak, len(throws), busts, expected)
 
 
-def judge_busts(throws: Sequence[Throw]) -> float | None:
-    """Each roll is held to its own risk, since a long streak tends to leave fewer dice."""
+def judge_busts(throws: Sequence[Throw], unseen: int = 0) -> float | None:
+    """Each roll is held to its own risk, since a long streak tends to leave fewer dice.
+
+    The excess of busts is first cut by the number of `unseen` rolls.
+    """
     variance = sum(throw.risk * (1 - throw.risk) for throw in throws)
     if variance < LEAST_EXPECTED:
         return None
-    return _normal_p(sum(throw.bust - throw.risk for throw in throws) / sqrt(variance))
+    excess = abs(sum(throw.bust - throw.risk for throw in throws))
+    return _normal_p(max(0.0, excess - unseen) / sqrt(variance))

@@ -2,56 +2,78 @@
 
 from collections.abc import Sequence
 
-from hotdice.engine import Engine
+from hotdice.records.benchmarks import Limits
 from hotdice.records.cells import read_number
-from hotdice.records.results import PlayedTurn, Problem, SlipError
+from hotdice.records.results import Play, PlayedTurn, SlipError
 from hotdice.records.rows import Row
-from hotdice.solver.finite import FiniteTable
-
-SUMMARIES = ("total", "totals", "sum", "mean", "average", "class mean", "class average")
+from hotdice.records.vocabulary import WORDS, counted, quoted, say
 
 
-def read_totals(engine: Engine, rows: Sequence[Row]) -> tuple[list[PlayedTurn], list[Problem]]:
-    turns, problems = [], []
+def read_totals(limits: Limits, rows: Sequence[Row], play: Play) -> None:
     for row in rows:
         try:
-            turns.append(_turn(engine, row))
+            play.turns.append(turn_of(limits, row))
         except SlipError as slip:
-            problems.append(Problem(row.source, row.number, str(slip)))
-    return turns, problems
+            play.problems.append(row.problem(slip))
+            play.dropped[row.group] += 1
 
 
-def _turn(engine: Engine, row: Row) -> PlayedTurn:
-    if not row.player:
-        raise SlipError("No player is named. Write whose turn it is.")
-    if row.player.lower().rstrip(":") in SUMMARIES:
-        raise SlipError("This looks like a summary, and not a turn. Remove the row.")
-    given = {column: text for column, text in row.cells.items() if text not in ("", "-", "–")}
-    if "points" not in given:
-        raise SlipError("The points are missing. Write 0 for a bust.")
-    if given["points"].lower() == "bust":
-        given["points"] = "0"
-    numbers = {column: read_number(column, text) for column, text in given.items()}
-    points, rolls, lost = _possible(engine, numbers["points"]), *map(numbers.get, ("rolls", "lost"))
-    if rolls is not None and rolls < 1:
-        raise SlipError("A turn has at least one roll. Count the one that busts too.")
+def turn_of(limits: Limits, row: Row) -> PlayedTurn:
+    if row.slip:
+        raise SlipError(row.slip)
+    points = _points(limits, row.cells["points"])
+    rolls, lost = _optional(row, "rolls"), _optional(row, "lost")
     if lost and points:
-        raise SlipError("A turn cannot both score and lose points. Write 0 points for a bust.")
-    return PlayedTurn(row.player, points, rolls, None if points or lost is None else abs(lost))
+        raise SlipError(say("scored_and_lost"))
+    lost = None if points or lost is None else abs(lost)
+    if (lost or 0) > limits.most:
+        raise SlipError(say("score_large", points=lost))
+    if rolls is not None:
+        _check_rolls(limits, rolls, points, lost)
+    return PlayedTurn(row.player, row.group, points, rolls, lost)
 
 
-def _possible(engine: Engine, points: int) -> int:
+def _optional(row: Row, column: str) -> int | None:
+    text = row.cells.get(column, "")
+    return None if text in WORDS["blank"] else read_number(column, text)
+
+
+def _points(limits: Limits, text: str) -> int:
     """A bust counts as 0, even if it is written with its penalty."""
-    if isinstance(table := engine.table, FiniteTable):
-        if points not in table.scores:
-            low, high = min(table.scores), max(table.scores)
-            raise SlipError(f"No turn can score {points}. Scores run from {low} to {high}.")
+    if not text:
+        raise SlipError(say("no_points" if limits.can_bust else "no_score"))
+    if text.lower() in WORDS["bust"]:
+        if not limits.can_bust:
+            raise SlipError(say("no_bust", text=quoted(text)))
+        return 0
+    points = read_number("points", text)
+    if limits.scores:
+        if points not in limits.scores:
+            low, high = min(limits.scores), max(limits.scores)
+            raise SlipError(say("score_range", points=points, low=low, high=high))
         return points
-    unit, least = table.race.unit, table.race.min_bank * table.race.unit
-    if points % unit:
-        raise SlipError(f"No turn can score {points}. Every score is a multiple of {unit}.")
-    if points < 0 and not table.has_penalties:
-        raise SlipError(f"No turn can score {points}. Write 0 for a bust.")
-    if 0 < points < least:
-        raise SlipError(f"No turn can score {points}. The least that may be banked is {least}.")
+    if points > limits.most:
+        raise SlipError(say("score_large", points=points))
+    if points % limits.unit:
+        raise SlipError(say("score_unit", points=points, unit=limits.unit))
+    if points < 0 and not limits.has_penalties:
+        raise SlipError(say("score_negative", points=points))
+    if 0 < points < limits.least:
+        raise SlipError(say("score_small", points=points, least=limits.least))
     return max(0, points)
+
+
+def _check_rolls(limits: Limits, rolls: int, points: int, lost: int | None) -> None:
+    if rolls < 1:
+        raise SlipError(say("too_few_rolls"))
+    most = limits.most_rolls
+    if limits.per_roll:
+        smallest, largest = limits.per_roll
+        held, busts = (points, 0) if points else (lost, 1)
+        if held is not None and held > largest * (rolls - busts):
+            made = counted(rolls - busts, "scoring roll")
+            raise SlipError(say("score_for_rolls", points=held, rolls=made, most=largest))
+        if held and smallest:
+            most = held // smallest + busts
+    if most and rolls > most:
+        raise SlipError(say("too_many_rolls", rolls=rolls, most=most))

@@ -11,13 +11,13 @@ from zipfile import ZipFile
 from hotdice.files.folders import files_under
 from hotdice.files.names import slug
 from hotdice.report import vega
+from hotdice.report.bundles import ASSETS, write_scripts
 from hotdice.report.exhibits import with_rows
 from hotdice.report.inputs import own_files
 from hotdice.report.outline import Outline
 from hotdice.report.project import copy_file
 from hotdice.report.quarto import JOINER
 from hotdice.report.rendering import LIBRARIES, SEARCH, Job
-from hotdice.report.sources import REPORTS
 from hotdice.report.workbooks import write_workbooks
 from hotdice.rules import json_schema
 from hotdice.store.reading import Database
@@ -58,7 +58,8 @@ def assemble(
         place = path.relative_to(outline.own)
         if path.suffix != ".qmd" and not any(part[0] == "_" for part in place.parts):
             copy_file(path, site / place)
-    _copy_folder(REPORTS / "assets", site / "assets")
+    _copy_folder(ASSETS, site / "assets", but=".js")
+    scripts = write_scripts(site / "assets")
     _copy_folder(libraries, site / LIBRARIES)
     _join_modules(site / LIBRARIES / "quarto-html")
     copy_file(vega.bundle(), site / "assets/vega.js")
@@ -74,13 +75,15 @@ def assemble(
         write_workbooks(game, site)
     _write_search(jobs, site)
     if exports:
-        write_lab(site / "play", {game["game"]: game["rules"] for game in outline.games})
-        _write_play(outline.database, exports, site / "play")
+        rules = {game["game"]: game["rules"] for game in outline.games}
+        write_lab(site / "play", rules, scripts["lab-worker"])
+        slugs = _write_play(outline.database, exports, site / "play")
+        write_worker(site, slugs, scripts["offline"])
 
 
-def _copy_folder(folder: Path, to: Path) -> None:
+def _copy_folder(folder: Path, to: Path, but: str = ".qmd") -> None:
     for path in files_under(folder):
-        if path.suffix != ".qmd":
+        if path.suffix != but:
             copy_file(path, to / path.relative_to(folder))
 
 
@@ -135,7 +138,7 @@ def _write_search(jobs: Sequence[Job], site: Path) -> None:
     (site / "search.js").write_text(f"window.searchSections = {index};\n")
 
 
-def _write_play(database: Path, exports: Mapping[str, Path], folder: Path) -> None:
+def _write_play(database: Path, exports: Mapping[str, Path], folder: Path) -> list[str]:
     games = Database(database).sql(
         """SELECT game, name, family, (SELECT list(DISTINCT players) FROM wins WHERE game = g.game)
            FROM games g ORDER BY place"""
@@ -149,4 +152,4 @@ def _write_play(database: Path, exports: Mapping[str, Path], folder: Path) -> No
         with ZipFile(exports[game.id]) as archive:
             archive.extractall(folder / game.slug)
     (folder / "games.js").write_text(manifest_script(playable), encoding="utf-8")
-    write_worker(folder.parent, [game.slug for game in playable])
+    return [game.slug for game in playable]

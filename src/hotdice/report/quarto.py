@@ -1,7 +1,6 @@
 """Running Quarto, and installing it from conda-forge on first use.
 
-Settings, as environment variables: HOTDICE_QUARTO names a Quarto that is already installed, and
-HOTDICE_CONDA_CHANNEL gives the address of a mirror of conda-forge.
+The environment variable HOTDICE_QUARTO names a Quarto that is already installed.
 """
 
 import os
@@ -11,7 +10,6 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -23,6 +21,7 @@ from filelock import FileLock
 
 from hotdice.errors import HotdiceError
 from hotdice.paths import cache_folder
+from hotdice.report.conda import install_from_conda
 
 VERSION = "1.9.38"
 OLDEST_VERSION = "1.8.19"  # Before it, the charts of Python cells load scripts from another host.
@@ -53,7 +52,7 @@ def run_quarto(
     args: Sequence[str], cwd: Path, settings: Mapping[str, str] = {}, stop: Event | None = None
 ) -> str:
     """Run `quarto ARGS` in a folder, with more environment variables, and return its output."""
-    program, needed = _find_quarto()
+    program, needed = find_quarto()
     command = [str(program), *args]
     if needed and args[0] in ("pandoc", "typst"):  # Quarto would only pass these on, slowly.
         command = [str(program.with_name(args[0])), *args[1:]]
@@ -71,7 +70,7 @@ def run_quarto(
 
 def own_tool(name: str) -> Path | None:
     """One of Quarto's programs, unless the Quarto is one that the user chose."""
-    program, needed = _find_quarto()
+    program, needed = find_quarto()
     return program.with_name(name) if needed else None
 
 
@@ -124,14 +123,8 @@ def check_quarto() -> None:
         )
 
 
-def install_quarto_meanwhile() -> None:
-    """Start the download, so that it overlaps the solving. The render waits for it.
-
-    A failure is left for the render, which tries again and reports it.
-    """
-    if not _chosen_quarto() and not _is_installed(_prefix()):
-        quiet = subprocess.DEVNULL
-        subprocess.Popen([sys.executable, "-Pm", __name__], stdin=quiet, stdout=quiet, stderr=quiet)
+def has_quarto() -> bool:
+    return bool(_chosen_quarto()) or _is_installed(_prefix())
 
 
 def _prefix() -> Path:
@@ -188,7 +181,7 @@ def _numbers(version: str) -> list[int]:
     return [int(part) for part in version.split(".")]
 
 
-def _find_quarto() -> tuple[Path, dict[str, str]]:
+def find_quarto() -> tuple[Path, dict[str, str]]:
     """The program, and the environment variables that it needs."""
     check_quarto()
     if chosen := _chosen_quarto():
@@ -223,46 +216,10 @@ def _ensure_installed(prefix: Path) -> None:
             # Instead the receipt is written last, and a folder without one is thrown away.
             shutil.rmtree(prefix, ignore_errors=True)
             print(f"Installing Quarto {VERSION} into {prefix}", file=sys.stderr)
-            _install(prefix)
+            install_from_conda(f"quarto=={VERSION}", prefix, "Quarto", "HOTDICE_QUARTO")
             (prefix / "receipt").touch()
 
 
 def _is_installed(prefix: Path) -> bool:
     programs = (prefix / "bin" / tool for tool in ("quarto", *TOOLS.values()))
     return all(path.exists() for path in (prefix / "receipt", *programs))
-
-
-def _install(prefix: Path) -> None:
-    import asyncio  # Slow to import, and needed only once.
-
-    channel = os.environ.get("HOTDICE_CONDA_CHANNEL") or "conda-forge"
-    downloads = prefix / "downloads"
-    try:
-        with ThreadPoolExecutor(1) as thread:  # The caller's thread may be running an event loop.
-            thread.submit(asyncio.run, _solve_and_install(channel, prefix, downloads)).result()
-    except Exception as error:  # Rattler's errors share no narrower class.
-        reason = str(error).strip().partition("\n")[0]
-        raise HotdiceError(
-            f"Could not install Quarto {VERSION} from {channel}: {reason}\n"
-            "Check the network and the free disk space, then run the same command again. Or set "
-            "HOTDICE_CONDA_CHANNEL to a mirror of conda-forge, or install Quarto yourself and set "
-            "HOTDICE_QUARTO to its path."
-        ) from None
-    finally:
-        shutil.rmtree(downloads, ignore_errors=True)
-
-
-async def _solve_and_install(channel: str, prefix: Path, downloads: Path) -> None:
-    import rattler
-
-    packages = await rattler.solve(
-        [channel],
-        [f"quarto=={VERSION}"],
-        gateway=rattler.Gateway(cache_dir=downloads / "index"),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(packages, prefix, cache_dir=downloads / "packages", show_progress=False)
-
-
-if __name__ == "__main__":
-    _ensure_installed(_prefix())

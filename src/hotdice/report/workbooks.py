@@ -6,23 +6,24 @@ from pathlib import Path
 from xlsxwriter import Workbook
 
 from hotdice.analysis.record_sheets import sheet_columns
-from hotdice.records.columns import KINDS
 from hotdice.store.rows import Row
 
 GROUPS = 12
 HEADER_ROW = 1  # under the title
 NUMBERS = ("points", "rolls", "lost")  # The rest are text, or 3-5-5 would become a date.
-WIDE = ("player", "roll", "keep")
+WIDE = ("player", "roll", "keep", "name", "same as")
+SAME_PUPIL = "List here any two names that are one pupil, such as Jo and Joanna."
 
 
 def write_workbooks(game: Row, site: Path) -> None:
-    for kind in KINDS:
+    for kind in "rolls", "turns":
         title, columns = f"{game['name']}: record of {kind}", sheet_columns(game["rules"], kind)
         with Workbook(site / f"record-{game['slug']}-{kind}.xlsx", {"in_memory": True}) as book:
             book.set_properties({"created": datetime(2000, 1, 1)})  # so that builds are alike
             _add_notes(book, title, columns)
             for group in range(1, GROUPS + 1):
                 _add_table(book, f"Group {group}", title, list(columns))
+            _add_table(book, "Same pupil", SAME_PUPIL, ["name", "same as"])
 
 
 def _add_notes(book: Workbook, title: str, columns: dict[str, str]) -> None:

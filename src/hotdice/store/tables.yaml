@@ -215,22 +215,25 @@ tables:
     columns: {game: , files: "int: how many files", simulated: "int: how many of them have a name that begins with `simulated`", named: "bool: whether the players keep their names"}
   record_players:
     about: Each player's grade, for points.
-    columns: {game: , place: "int: the row's order", player: "text: the name, or a number in its place", turns: "int: turns graded", points: "int: their total, with 0 for a bust", decisions: "int: choices among two or more plays", mistakes: "int: those that were not best", cost: "float: the points that they gave up; null without rolls", luck: "float: the points that the rolls added; null without rolls"}
+    columns: {game: , place: "int: the row's order", player: "text: the name, or a number in its place", turns: "int: turns graded", points: "int: their total, with 0 for a bust", decisions: "int: choices among two or more plays", mistakes: "int: those that were not best", cost: "float: the points that they gave up; null without rolls", luck: "float: the points that the rolls added; null without rolls", group: "text: the player's group; empty where names are hidden", mean: "float: the points of a turn, on average"}
   record_mistakes:
     about: Each player's three dearest decisions.
     columns: {game: , place: "int: the row's order", player: "text: as in `record_players`", source: "text: the file and worksheet, or a number in their place", row: "int: the row, as a spreadsheet numbers it", roll: "text: the dice, as a record has them", turn: "int: the turn's points before the roll", played: "text: the play that was made", better: "text: a best play", cost: "float: the points between them"}
   record_problems:
     about: The rows that the referee could not accept.
-    columns: {game: , place: "int: the row's order", source: "text: the file and worksheet, or a number in their place", row: "int: the row, as a spreadsheet numbers it", message: "text: what is wrong, and the likely fix"}
+    columns: {game: , place: "int: the row's order", source: "text: the file and worksheet, or a number in their place", row: "int: the row, as a spreadsheet numbers it", message: "text: what is wrong, and the likely fix", group: "text: as in `record_players`", player: "text: as in `record_players`; empty for a whole table"}
+  record_notes:
+    about: How the records were read, where that was not obvious.
+    columns: {game: , place: "int: the row's order", source: "text: as in `record_problems`", row: "int: the row, as a spreadsheet numbers it", message: "text: what was done", group: "text: as in `record_players`", player: "text: as in `record_problems`"}
   record_findings:
     about: What the tests of the recorded play show.
-    columns: {game: , place: "int: the row's order", topic: "text: `points`, `rolls`, `lost`, `strategy`, `dice` or `streaks`", answer: "text: the finding in words", p_value: "float: that of its test, if it has one"}
+    columns: {game: , place: "int: the row's order", topic: "text: `points`, `rolls`, `lost`, `strategy`, `dice` or `streaks`", answer: "text: the finding in words", p_value: "float: that of its test, if it has one", surprising: "bool: the verdict, allowing for the number of tests; null if there is none"}
   record_means:
     about: The recorded means, against the exact ones.
     columns: {game: , place: "int: the row's order", measure: "text: `points`, against best play; `rolls` or `lost`, against never banking", turns: "int: the sample's size", mean: "float: its mean", expected: "float: the exact mean", low: "float: where the means of so many turns begin, 19 times in 20", high: "float: where they end", p_value: "float: twice the smaller tail", exact: "bool: false for the normal approximation"}
   record_strategies:
     about: Simple strategies, the nearest to the recorded scores first.
-    columns: {game: , place: "int: the row's order", strategy: , title: "text: what pages call it", mean: "float: its mean turn, with 0 for a bust", gap: "float: Kolmogorov's distance from the recorded scores", p_bound: "float: a bound on the chance of so large a gap"}
+    columns: {game: , place: "int: the row's order", strategy: , title: "text: what pages call it", mean: "float: its mean turn, with 0 for a bust", gap: "float: Kolmogorov's distance from the recorded scores", p_bound: "float: a bound on the chance of so large a gap", fits_rolls: "bool: false if the recorded turns took far more rolls, or far fewer"}
   record_scores:
     about: The recorded scores, in ranges.
     columns: {game: , place: "int: the row's order", scores: "text: the range", seen: "float: its share of the turns", best: "float: its chance under best play", nearest: "float: its chance under the nearest strategy"}

@@ -10,7 +10,7 @@ from hotdice.files.writing import replacing_folder
 from hotdice.records.anonymity import by_points
 from hotdice.records.copying import anonymous_tables, pseudonyms
 from hotdice.records.grading import grade
-from hotdice.records.rows import read_rows
+from hotdice.records.reading import read_record
 from hotdice.records.sheets import read_sheets
 from hotdice.study.contents import Contents
 from hotdice.study.folder import Study
@@ -40,8 +40,10 @@ def anonymise_records(study: Study) -> list[Path]:
 
 def _write_copy(engine: Engine, originals: Sequence[Path], folder: Path) -> None:
     sheets = {path: read_sheets(path, str(path)) for path in originals}
-    rows = read_rows(list(sheets.values()))
-    grades = grade(engine, {str(path): path for path in originals}, "points")
+    rows = read_record(list(sheets.values())).rows
+    grades = grade(
+        engine, {str(path): path for path in originals}, "points", engine.game.rules.name
+    )
     players = pseudonyms(by_points(grades), rows)
     simulated = {sheet.source for path in filter(is_simulated, originals) for sheet in sheets[path]}
     rows_by_name = {

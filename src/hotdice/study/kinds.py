@@ -96,8 +96,8 @@ _KINDS = [
         "grade",
         "hotdice.jobs.grade:run",
         wildcards="game",
-        tables="records record_players record_mistakes record_problems record_findings record_means"
-        " record_strategies record_scores record_faces record_streaks",
+        tables="records record_players record_mistakes record_problems record_notes"
+        " record_findings record_means record_strategies record_scores record_faces record_streaks",
     ),
     JobKind(
         "evaluate",

@@ -203,6 +203,7 @@ class Plan(Contents):
         """Snakemake logs what a job is told, and a file's name may be a pupil's: hence a hash."""
         for game, files in self.records.items():
             given = {"show_names": self.settings.show_names, "records": source_hash(files)}
+            given["name"] = self.games[game].rules.name  # which a sheet's title must agree with
             yield self._job("grade", self.games[game], {}, [1], games=self.recorded, **given)
 
     def trial_jobs(self, trial: Trial) -> list[Job]:

@@ -12,8 +12,7 @@ import sys
 from pathlib import Path
 
 from hotdice.errors import HotdiceError
-from hotdice.records.columns import SUFFIXES
-from hotdice.study.records import is_simulated
+from hotdice.study.records import SUFFIXES, is_simulated
 
 RULE = "/records/*"
 IGNORE_LINES = f"""

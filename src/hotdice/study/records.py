@@ -10,9 +10,11 @@ from pathlib import Path
 
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.files.folders import files_in
-from hotdice.records.columns import SUFFIXES
+from hotdice.records.vocabulary import UNREADABLE_SUFFIXES
 
 COPIES = "anonymised"  # the folder beside `records/`
+# Files that cannot be read are taken too, so that the build refuses them by name.
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *UNREADABLE_SUFFIXES)
 
 
 def record_files(folder: Path, games: Collection[str]) -> dict[str, list[Path]]:
@@ -48,10 +50,10 @@ def files_by_game(folder: Path, games: Collection[str]) -> dict[str, list[Path]]
 
 
 def _is_a_record(path: Path) -> bool:
-    from hotdice.records.rows import read_rows  # Its reader of workbooks is slow to import.
+    from hotdice.records.reading import read_record  # Its reader of workbooks is slow to import.
     from hotdice.records.sheets import read_sheets
 
     try:
-        return bool(read_rows([read_sheets(path, path.name)]))
+        return bool(read_record([read_sheets(path, path.name)]).rows)
     except HotdiceError:
         return False

@@ -8,20 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from hotdice.paths import HOME
-from hotdice.web.scripts import scripts_in, write_script
-
-# Scripts under reports/assets/, in the order in which they run.
-SHARED = scripts_in("lab", "format asking saved games")  # to play rules from a link
-PAGE = scripts_in("lab", "sentences yaml numbers draft inputs matchers form spread results win lab")
-WORKER = (
-    *scripts_in("play", "data dom turn race sweep stakes press keep"),
-    *scripts_in("lab", "format sentences"),
-    *scripts_in(
-        "lab/solver", "scoring compile layout course points frame positions components winning"
-    ),
-    *scripts_in("lab/solver", "race-tables pot-tables solving worker"),
-)
+from hotdice.web.scripts import write_script
 
 
 def for_the_lab(rules: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,15 +21,13 @@ def for_the_lab(rules: Mapping[str, Any]) -> dict[str, Any]:
     return {**rules, **named}
 
 
-def write_lab(folder: Path, games: Mapping[str, Mapping[str, Any]]) -> None:
+def write_lab(folder: Path, games: Mapping[str, Mapping[str, Any]], script: str) -> None:
     """`games` has rules by id, as JSON. Those written in Python are left out."""
     starts = [
         {"id": game, "rules": for_the_lab(rules)}
         for game, rules in games.items()
         if not rules.get("code")
     ]
-    assets = HOME / "reports" / "assets"
-    script = "".join((assets / f"{name}.js").read_text(encoding="utf-8") for name in WORKER)
     version = sha256(script.encode()).hexdigest()[:16]  # of what a browser has saved
     folder.mkdir(exist_ok=True)
     write_script(folder, "lab", {"starts": starts, "script": script, "version": version})

@@ -4,7 +4,6 @@ import re
 from hashlib import sha256
 from pathlib import Path
 
-from hotdice.paths import HOME
 from hotdice.web.scripts import as_json
 
 PAGES = ("index.html", "advisor.html", "practice.html", "lab.html", "play/lab.js")
@@ -14,7 +13,7 @@ _FOLDERS = "site_libs|assets|play|charts"
 _LINKED = re.compile(rf'(?:src|href)="(?:\./)?((?:{_FOLDERS})/[^"]+\.(?:js|css|svg))"')
 
 
-def write_worker(site: Path, slugs: list[str]) -> None:
+def write_worker(site: Path, slugs: list[str], worker: str) -> None:
     pages = [name for name in PAGES if (site / name).exists()]
     pages += {
         file: None
@@ -26,7 +25,6 @@ def write_worker(site: Path, slugs: list[str]) -> None:
         slug: sorted(path.relative_to(site).as_posix() for path in site.glob(f"play/{slug}/*"))
         for slug in slugs
     }
-    worker = (HOME / "reports" / "offline.js").read_text(encoding="utf-8")
     # The worker's own code counts, so that a new worker never trusts what an older one saved.
     digest = sha256(worker.encode())
     room = SMALL_BYTES

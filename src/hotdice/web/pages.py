@@ -4,24 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from hotdice.web import lab
-from hotdice.web.scripts import as_json, scripts_in
-
-_SHARED = (
-    *scripts_in("play", "data dom turn link race sweep stakes last-turns certainty press"),
-    *scripts_in("play", "pot-stakes keep"),
-    *scripts_in("play", "storage page words controls match log review record"),
-)
-_OWN = {
-    "advisor": (*lab.SHARED, *scripts_in("play", "form position companion advisor")),
-    "practice": (*lab.SHARED, *scripts_in("play", "duel practice")),
-    "lab": (*lab.SHARED, *lab.PAGE),
-    "class": (
-        "vega",
-        *scripts_in("class", "cells sheets rows rolls keeps values seating following refereeing"),
-        *scripts_in("class", "totals numerics statistics words grading sample report class"),
-    ),
-}
+from hotdice.web.scripts import as_json
 
 
 @dataclass(frozen=True)
@@ -36,11 +19,12 @@ class PlayableGame:
 def manifest_script(games: Sequence[PlayableGame]) -> str:
     """The text of `play/games.js`. The first game is the default."""
     listed = [asdict(game) | {"players": list(game.players)} for game in games]
-    return f"Hotdice.games = {as_json(listed)};\n"
+    return f"var hotdiceGames = {as_json(listed)};\n"
 
 
 def page_tags(page: Literal["advisor", "practice", "lab", "class"]) -> str:
     """The tags that fill the element whose id is the page's name."""
-    *library, main = (f"assets/{name}.js" for name in (*_SHARED, *_OWN[page]))
-    scripts = [f'<script defer src="{src}"></script>' for src in (*library, "play/games.js", main)]
+    sources = ["assets/vega.js"] if page == "class" else []
+    sources += ["play/games.js", f"assets/{page}.js"]
+    scripts = [f'<script defer src="{source}"></script>' for source in sources]
     return "\n".join(['<link rel="stylesheet" href="assets/play/play.css">', *scripts])

@@ -24,10 +24,6 @@ def letters(faces: Iterable[int]) -> str:
     return "".join(chr(ord("0") + face) for face in faces)
 
 
-def scripts_in(folder: str, names: str) -> tuple[str, ...]:
-    return tuple(f"{folder}/{name}" for name in names.split())
-
-
 def write_script(folder: Path, name: str, data: object) -> None:
     (folder / f"{name}.js").write_bytes(f"Hotdice.receive({as_json(data)});\n".encode())
 

@@ -1,8 +1,7 @@
 // The sets of nodes that lead to each other, each set after all that it leads to: Tarjan's method,
 // with a stack of its own. `following(node, n)` is the nth node that one leads to, or else -1.
-"use strict";
 
-Hotdice.lab.components = function* (count, following) {
+export function* components(count, following) {
   const DONE = count + 1;
   const [order, lowest, tried] = [0, 0, 0].map(() => new Int32Array(count));
   const open = [];
@@ -26,4 +25,4 @@ Hotdice.lab.components = function* (count, following) {
       }
     }
   }
-};
+}

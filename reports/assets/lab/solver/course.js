@@ -1,7 +1,6 @@
 // How a turn ends under the plan that a sweep has just found, by pushing its chance forward.
-"use strict";
 
-Hotdice.lab.Course = class Course {
+export class Course {
   static #NOISE = 1e-14; // Plays that differ by a smaller part are equal, and then one banks.
 
   banked = new Float64Array(); // chances by turn points, up to `end`
@@ -70,4 +69,4 @@ Hotdice.lab.Course = class Course {
     }
     return last;
   }
-};
+}

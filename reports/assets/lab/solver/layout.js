@@ -1,207 +1,206 @@
 // A race's turn graph as the tables that `sweep.js` reads, as in `solver/transitions.py`.
 // In a rule file every move scores and every state rolls, so a row is simply the turn's points.
-"use strict";
 
-Hotdice.lab.layout = (() => {
-  const { Problem, range, turn: { BUST, WIPE, WIN }, lab: { format, scoring: { sum } } } = Hotdice;
-  const RARE = 1e-15; // A turn is followed for as long as some play gets there with more chance.
-  const [MOST_STEPS, MOST_CELLS] = [6e8, 4e6]; // in a sweep over that length
+import { Problem, range } from "../../play/data.js";
+import { groupWorth, typed } from "../../play/sweep.js";
+import { BUST, WIN, WIPE } from "../../play/turn.js";
+import * as format from "../format.js";
+import { sum } from "./scoring.js";
 
-  /** Moves come with the most points first. */
-  function undominated(moves) {
-    const freedom = new Map();
-    return moves.filter(({ next, mayStop }) =>
-      mayStop > (freedom.get(next) ?? -1) && freedom.set(next, mayStop)
-    );
+const RARE = 1e-15; // A turn is followed for as long as some play gets there with more chance.
+const [MOST_STEPS, MOST_CELLS] = [6e8, 4e6]; // in a sweep over that length
+
+/** Moves come with the most points first. */
+function undominated(moves) {
+  const freedom = new Map();
+  return moves.filter(({ next, mayStop }) =>
+    mayStop > (freedom.get(next) ?? -1) && freedom.set(next, mayStop)
+  );
+}
+
+/** Rolls with the same moves as one, shortest first. `stepsOf(moves)` gives a list of numbers. */
+function merge(rolls, stepsOf) {
+  const merged = new Map();
+  for (const { weight, moves } of rolls) {
+    const steps = stepsOf(moves);
+    if (!merged.has(steps.join())) merged.set(steps.join(), { weight: 0, steps });
+    merged.get(steps.join()).weight += weight;
   }
+  return [...merged.values()].sort((a, b) => a.steps.length - b.steps.length);
+}
 
-  /** Rolls with the same moves as one, shortest first. `stepsOf(moves)` gives a list of numbers. */
-  function merge(rolls, stepsOf) {
-    const merged = new Map();
-    for (const { weight, moves } of rolls) {
-      const steps = stepsOf(moves);
-      if (!merged.has(steps.join())) merged.set(steps.join(), { weight: 0, steps });
-      merged.get(steps.join()).weight += weight;
-    }
-    return [...merged.values()].sort((a, b) => a.steps.length - b.steps.length);
+/** Each state is a group of its own. */
+function groupsOf(playable, stepsOf) {
+  const byState = playable.map((rolls) => merge(rolls, stepsOf));
+  const [rolls, each, ones] = [byState.flat(), range(byState.length), byState.map(() => 1)];
+  return {
+    family: each,
+    groups: ones,
+    uses: ones,
+    group: each,
+    times: ones,
+    rolls: byState.map(({ length }) => length),
+    weight: rolls.map(({ weight }) => weight),
+    moves: rolls.map(({ steps }) => steps.length),
+    step: rolls.flatMap(({ steps }) => steps),
+  };
+}
+
+/** The ways to end a turn without a bank, each an effect and a penalty, and their weights. */
+function endings(states, kindOf) {
+  const found = states.flatMap((state) => state.rolls.map((roll) => kindOf(state, roll)));
+  const kinds = [...new Map(found.filter(Boolean).map((kind) => [String(kind), kind])).values()]
+    .sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  const weigh = (state, kind) =>
+    sum(state.rolls.map((roll) => String(kindOf(state, roll)) === String(kind) && roll.weight));
+  return { kinds, ends: states.map((state) => kinds.map((kind) => weigh(state, kind))) };
+}
+
+/** In a turn `alone` there is no game to win. */
+function tabulate({ states }, alone) {
+  function kindOf({ penalty }, { moves, wipes, wins }) {
+    if (wins && !alone) return [WIN, 0];
+    return moves.length ? null : [wipes ? WIPE : BUST, penalty];
   }
-
-  /** Each state is a group of its own. */
-  function groupsOf(playable, stepsOf) {
-    const byState = playable.map((rolls) => merge(rolls, stepsOf));
-    const [rolls, each, ones] = [byState.flat(), range(byState.length), byState.map(() => 1)];
-    return {
-      family: each,
-      groups: ones,
-      uses: ones,
-      group: each,
-      times: ones,
-      rolls: byState.map(({ length }) => length),
-      weight: rolls.map(({ weight }) => weight),
-      moves: rolls.map(({ steps }) => steps.length),
-      step: rolls.flatMap(({ steps }) => steps),
-    };
+  const playable = states.map((state) => state.rolls.filter((roll) => !kindOf(state, roll)));
+  const moves = playable.flat().flatMap(({ moves }) => moves);
+  if (!moves.length) {
+    throw new Problem("Every roll that scores wins at once. Make the win rarer.");
   }
+  const mustRoll = [...new Set([0, ...moves.filter((m) => !m.mayStop).map(({ next }) => next)])];
+  const cells = states.length + mustRoll.length;
+  const forced = states.map((
+    _,
+    n,
+  ) => (mustRoll.includes(n) ? states.length + mustRoll.indexOf(n) : 0));
+  const step = ({ points, next, mayStop }) => points * cells + (mayStop ? next : forced[next]);
+  const none = states.map(() => 0);
+  return {
+    ...endings(states, kindOf),
+    cells,
+    forced,
+    total: states.map(({ rolls }) => sum(rolls.map(({ weight }) => weight))),
+    final: none,
+    offset: none,
+    passes: 1,
+    largestRoll: moves.reduce((most, { points }) => Math.max(most, points), 1),
+    pruned: groupsOf(playable, (each) => undominated(each).map(step)),
+    merged: groupsOf(playable, (each) => [...new Set(each.map(step))]),
+  };
+}
 
-  /** The ways to end a turn without a bank, each an effect and a penalty, and their weights. */
-  function endings(states, kindOf) {
-    const found = states.flatMap((state) => state.rolls.map((roll) => kindOf(state, roll)));
-    const kinds = [...new Map(found.filter(Boolean).map((kind) => [String(kind), kind])).values()]
-      .sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-    const weigh = (state, kind) =>
-      sum(state.rolls.map((roll) => String(kindOf(state, roll)) === String(kind) && roll.weight));
-    return { kinds, ends: states.map((state) => kinds.map((kind) => weigh(state, kind))) };
+/** Shrinks the states that cannot bust to those from which every roll can stay among them. */
+function refuseEndless({ states }) {
+  let safe = new Set(states.keys());
+  const stays = (state) => states[state].rolls.every((r) => r.moves.some((m) => safe.has(m.next)));
+  for (let before = Infinity; safe.size < before; safe = new Set([...safe].filter(stays))) {
+    before = safe.size;
   }
+  if (!safe.size) return;
+  throw new Problem(
+    "A turn can go on for ever with no risk of a bust. Change the rules so that some roll " +
+      "scores nothing.",
+  );
+}
 
-  /** In a turn `alone` there is no game to win. */
-  function tabulate({ states }, alone) {
-    function kindOf({ penalty }, { moves, wipes, wins }) {
-      if (wins && !alone) return [WIN, 0];
-      return moves.length ? null : [wipes ? WIPE : BUST, penalty];
-    }
-    const playable = states.map((state) => state.rolls.filter((roll) => !kindOf(state, roll)));
-    const moves = playable.flat().flatMap(({ moves }) => moves);
-    if (!moves.length) {
-      throw new Problem("Every roll that scores wins at once. Make the win rarer.");
-    }
-    const mustRoll = [...new Set([0, ...moves.filter((m) => !m.mayStop).map(({ next }) => next)])];
-    const cells = states.length + mustRoll.length;
-    const forced = states.map((
-      _,
-      n,
-    ) => (mustRoll.includes(n) ? states.length + mustRoll.indexOf(n) : 0));
-    const step = ({ points, next, mayStop }) => points * cells + (mayStop ? next : forced[next]);
-    const none = states.map(() => 0);
-    return {
-      ...endings(states, kindOf),
-      cells,
-      forced,
-      total: states.map(({ rolls }) => sum(rolls.map(({ weight }) => weight))),
-      final: none,
-      offset: none,
-      passes: 1,
-      largestRoll: moves.reduce((most, { points }) => Math.max(most, points), 1),
-      pruned: groupsOf(playable, (each) => undominated(each).map(step)),
-      merged: groupsOf(playable, (each) => [...new Set(each.map(step))]),
-    };
-  }
-
-  /** Shrinks the states that cannot bust to those from which every roll can stay among them. */
-  function refuseEndless({ states }) {
-    let safe = new Set(states.keys());
-    const stays = (state) =>
-      states[state].rolls.every((r) => r.moves.some((m) => safe.has(m.next)));
-    for (let before = Infinity; safe.size < before; safe = new Set([...safe].filter(stays))) {
-      before = safe.size;
-    }
-    if (!safe.size) return;
-    throw new Problem(
-      "A turn can go on for ever with no risk of a bust. Change the rules so that some roll " +
-        "scores nothing.",
-    );
-  }
-
-  /** Finds the most that can be banked, by longest paths, as far as a first bank needs. */
-  function refuseUnbankable({ states, race }) {
-    const moves = states.map(({ rolls }) =>
-      undominated(
-        rolls.flatMap(({ moves }) => moves).sort((a, b) => b.points - a.points),
-      )
-    );
-    const most = states.map((_, state) => (state ? -Infinity : 0));
-    let bankable = 0;
-    for (let round = 0; round <= 3 * states.length; round++) {
-      for (const [state, each] of moves.entries()) {
-        for (const { points, next, mayStop } of each) {
-          if (mayStop) bankable = Math.max(bankable, most[state] + points);
-          // So late, only a cycle is still growing, and it grows without limit.
-          if (most[state] + points <= most[next]) continue;
-          most[next] = round > states.length ? Infinity : most[state] + points;
-        }
-      }
-      if (bankable >= Math.max(1, race.opening)) return;
-    }
-    throw new Problem(
-      bankable
-        ? "No turn can be banked, since none can make the opening or the least to bank."
-        : "No turn can be banked, since every keep must be followed by a roll.",
-    );
-  }
-
-  const tooLong = () =>
-    format.tooLarge(
-      "Turns would have to be followed further than a browser can. Make busts likelier, points " +
-        "rounder, or the least to bank smaller.",
-    );
-
-  function refuseLong(turn, rows) {
-    if (rows * turn.pruned.step.length > MOST_STEPS || rows * turn.cells > MOST_CELLS) {
-      throw tooLong();
-    }
-  }
-
-  /** For each number of points, the best chance of adding so many to a turn, from any state. */
-  function reachOf(turn) {
-    const { cells, forced, total, largestRoll } = turn;
-    const groups = Hotdice.sweep.typed(turn.pruned);
-    refuseLong(turn, largestRoll);
-    // Each row is written below the last, and when the room runs out they move up again.
-    const [room, reach] = [cells * (largestRoll + 64), [1]];
-    const plan = new Float64Array(room + cells * largestRoll).fill(1);
-    for (let first = room - cells; reach.at(-1) > RARE; first -= cells) {
-      if (first < 0) [, first] = [plan.copyWithin(room, 0), room - cells];
-      let best = 0;
-      for (const [state, cell] of forced.entries()) {
-        const chance = Hotdice.sweep.groupWorth(groups, state, plan, first) / total[state];
-        plan[first + state] = plan[first + (cell || state)] = chance;
-        best = Math.max(best, chance);
-      }
-      refuseLong(turn, reach.push(best));
-    }
-    return reach;
-  }
-
-  /** By state: the chance of each kind of bust and then of a bank, if one banks when one may. */
-  function escapeOf({ cells, forced, total, ends, pruned }) {
-    const { rolls, moves, weight, step } = Hotdice.sweep.typed(pruned);
-    const escape = ends.map((weights) => [...weights, 0].fill(0));
-    const banked = [...ends[0].map(() => 0), 1];
-    const after = range(cells).map((
-      cell,
-    ) => (cell < ends.length ? banked : escape[forced.indexOf(cell)]));
-    for (let change = 1; change > RARE;) {
-      change = 0;
-      for (const [state, chances] of escape.entries()) {
-        const weights = [...ends[state], 0];
-        for (let roll = rolls[state]; roll < rolls[state + 1]; roll++) {
-          let best = after[step[moves[roll]] % cells];
-          for (let move = moves[roll] + 1; move < moves[roll + 1]; move++) {
-            if (after[step[move] % cells].at(-1) > best.at(-1)) best = after[step[move] % cells];
-          }
-          best.forEach((chance, kind) => (weights[kind] += weight[roll] * chance));
-        }
-        for (const [kind, each] of weights.entries()) {
-          change = Math.max(change, Math.abs(each / total[state] - chances[kind]));
-          chances[kind] = each / total[state];
-        }
+/** Finds the most that can be banked, by longest paths, as far as a first bank needs. */
+function refuseUnbankable({ states, race }) {
+  const moves = states.map(({ rolls }) =>
+    undominated(
+      rolls.flatMap(({ moves }) => moves).sort((a, b) => b.points - a.points),
+    )
+  );
+  const most = states.map((_, state) => (state ? -Infinity : 0));
+  let bankable = 0;
+  for (let round = 0; round <= 3 * states.length; round++) {
+    for (const [state, each] of moves.entries()) {
+      for (const { points, next, mayStop } of each) {
+        if (mayStop) bankable = Math.max(bankable, most[state] + points);
+        // So late, only a cycle is still growing, and it grows without limit.
+        if (most[state] + points <= most[next]) continue;
+        most[next] = round > states.length ? Infinity : most[state] + points;
       }
     }
-    return escape;
+    if (bankable >= Math.max(1, race.opening)) return;
   }
+  throw new Problem(
+    bankable
+      ? "No turn can be banked, since none can make the opening or the least to bank."
+      : "No turn can be banked, since every keep must be followed by a roll.",
+  );
+}
 
-  function complete(turn) {
-    return { ...turn, reach: reachOf(turn), escape: escapeOf(turn) };
+const tooLong = () =>
+  format.tooLarge(
+    "Turns would have to be followed further than a browser can. Make busts likelier, points " +
+      "rounder, or the least to bank smaller.",
+  );
+
+export function refuseLong(turn, rows) {
+  if (rows * turn.pruned.step.length > MOST_STEPS || rows * turn.cells > MOST_CELLS) {
+    throw tooLong();
   }
+}
 
-  /** The tables of a turn `alone`, and of one in a `whole` game. Unplayable rules are refused. */
-  function layouts(graph) {
-    refuseEndless(graph);
-    refuseUnbankable(graph);
-    const mayWin = graph.states.some(({ rolls }) => rolls.some(({ wins }) => wins));
-    const whole = mayWin && tabulate(graph, false);
-    const alone = complete(tabulate(graph, true));
-    return { alone, whole: whole ? complete(whole) : alone };
+/** For each number of points, the best chance of adding so many to a turn, from any state. */
+function reachOf(turn) {
+  const { cells, forced, total, largestRoll } = turn;
+  const groups = typed(turn.pruned);
+  refuseLong(turn, largestRoll);
+  // Each row is written below the last, and when the room runs out they move up again.
+  const [room, reach] = [cells * (largestRoll + 64), [1]];
+  const plan = new Float64Array(room + cells * largestRoll).fill(1);
+  for (let first = room - cells; reach.at(-1) > RARE; first -= cells) {
+    if (first < 0) [, first] = [plan.copyWithin(room, 0), room - cells];
+    let best = 0;
+    for (const [state, cell] of forced.entries()) {
+      const chance = groupWorth(groups, state, plan, first) / total[state];
+      plan[first + state] = plan[first + (cell || state)] = chance;
+      best = Math.max(best, chance);
+    }
+    refuseLong(turn, reach.push(best));
   }
+  return reach;
+}
 
-  return { layouts, refuseLong };
-})();
+/** By state: the chance of each kind of bust and then of a bank, if one banks when one may. */
+function escapeOf({ cells, forced, total, ends, pruned }) {
+  const { rolls, moves, weight, step } = typed(pruned);
+  const escape = ends.map((weights) => [...weights, 0].fill(0));
+  const banked = [...ends[0].map(() => 0), 1];
+  const after = range(cells).map((
+    cell,
+  ) => (cell < ends.length ? banked : escape[forced.indexOf(cell)]));
+  for (let change = 1; change > RARE;) {
+    change = 0;
+    for (const [state, chances] of escape.entries()) {
+      const weights = [...ends[state], 0];
+      for (let roll = rolls[state]; roll < rolls[state + 1]; roll++) {
+        let best = after[step[moves[roll]] % cells];
+        for (let move = moves[roll] + 1; move < moves[roll + 1]; move++) {
+          if (after[step[move] % cells].at(-1) > best.at(-1)) best = after[step[move] % cells];
+        }
+        best.forEach((chance, kind) => (weights[kind] += weight[roll] * chance));
+      }
+      for (const [kind, each] of weights.entries()) {
+        change = Math.max(change, Math.abs(each / total[state] - chances[kind]));
+        chances[kind] = each / total[state];
+      }
+    }
+  }
+  return escape;
+}
+
+function complete(turn) {
+  return { ...turn, reach: reachOf(turn), escape: escapeOf(turn) };
+}
+
+/** The tables of a turn `alone`, and of one in a `whole` game. Unplayable rules are refused. */
+export function layouts(graph) {
+  refuseEndless(graph);
+  refuseUnbankable(graph);
+  const mayWin = graph.states.some(({ rolls }) => rolls.some(({ wins }) => wins));
+  const whole = mayWin && tabulate(graph, false);
+  const alone = complete(tabulate(graph, true));
+  return { alone, whole: whole ? complete(whole) : alone };
+}

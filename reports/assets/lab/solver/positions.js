@@ -1,9 +1,13 @@
 // The positions of a race for two, numbered, with where each end of a turn leads.
 // Nothing here knows a rule: `race.js` ends each turn, and `stakes.js` says which positions are
 // alike. Those that differ only in the score of the player who has just moved make a row.
-"use strict";
 
-Hotdice.lab.Positions = class Positions {
+import { range } from "../../play/data.js";
+import { endTurn, leastBank, UNLIMITED } from "../../play/race.js";
+import * as stakes from "../../play/stakes.js";
+import { BANK } from "../../play/turn.js";
+
+export class Positions {
   static OVER = 3; // The first numbers are finished games, by twice the share of the last mover.
 
   rows = new Map(); // by key: {mover, other, first, last, base}, where `base` numbers the first
@@ -33,7 +37,7 @@ Hotdice.lab.Positions = class Positions {
   }
 
   #find([mover, other]) {
-    const { key, score } = Hotdice.stakes.address(this, this.frame, mover, other);
+    const { key, score } = stakes.address(this, this.frame, mover, other);
     if (!this.rows.has(key)) this.rows.set(key, this.#newRow(key));
     const { first, last, base } = this.rows.get(key);
     return base + Math.min(Math.max(score, first), last) - first;
@@ -47,7 +51,7 @@ Hotdice.lab.Positions = class Positions {
     });
     const { lowest, lead, past, byDeficit, openEnded } = this.frame;
     let [first, last] = [lowest, other.opened ? this.race.target - 1 : 0];
-    if (mover.left !== Hotdice.race.UNLIMITED) {
+    if (mover.left !== UNLIMITED) {
       [first, last] = byDeficit ? [openEnded ? -past : 1, past] : [lowest, lead];
     }
     const base = this.count;
@@ -56,13 +60,13 @@ Hotdice.lab.Positions = class Positions {
   }
 
   #after(table, outcome, race = this.race) {
-    const { shares, table: [mover, other] } = Hotdice.race.endTurn(race, table, outcome);
+    const { shares, table: [mover, other] } = endTurn(race, table, outcome);
     return { next: shares ? 2 * shares[0] : this.#find([other, mover]), mover };
   }
 
   #describe(mover, other) {
     const { race, frame } = this;
-    const limited = mover.left !== Hotdice.race.UNLIMITED;
+    const limited = mover.left !== UNLIMITED;
     for (const [kind, penalty] of this.kinds) {
       const { next, mover: { score } } = this.#after([mover, other], { kind, points: -penalty });
       if (!limited && score < frame.lowest) this.sinking.add(this.busts.length);
@@ -71,7 +75,7 @@ Hotdice.lab.Positions = class Positions {
     this.banks.push(this.#banksOf(mover, other, limited));
     this.score.push(mover.score);
     this.total.push(mover.score + other.score);
-    this.least.push(Hotdice.race.leastBank(race, mover));
+    this.least.push(leastBank(race, mover));
     // An offer is no more than its banker has gained, and more than wins at once is no better.
     const gained = limited
       ? frame.longest + race.target - frame.lowest
@@ -92,10 +96,10 @@ Hotdice.lab.Positions = class Positions {
       const last = Math.max(limited ? first : this.race.target, rival.score + past);
       const table = [{ ...mover, score: 0 }, rival];
       const race = { ...this.race, floor: null }; // A deficit is no score, and has no floor.
-      const bank = (points) => this.#after(table, { kind: Hotdice.turn.BANK, points }, race).next;
+      const bank = (points) => this.#after(table, { kind: BANK, points }, race).next;
       this.#lists.set(key, {
         first,
-        next: Int32Array.from(Hotdice.range(last + 1 - first, first), bank),
+        next: Int32Array.from(range(last + 1 - first, first), bank),
       });
     }
     const list = this.#lists.get(key);
@@ -116,4 +120,4 @@ Hotdice.lab.Positions = class Positions {
     const isPast = n > kinds && this.score[position] + points - first >= next.length;
     return isPast ? -1 : this.afterBank(position, points);
   }
-};
+}

@@ -1,9 +1,12 @@
 // A pot's tables for the advisor, as in `web/pot.py`, and what the lab shows. `keep.js` solves it.
-"use strict";
 
-Hotdice.lab.potTables = ({ states }, rules) => {
-  const { Problem, range, sorted, lab: { format, scoring: { sum } } } = Hotdice;
-  const family = Hotdice.families[format.KEEP];
+import { families } from "../../play/catalog.js";
+import { Problem, range, sorted } from "../../play/data.js";
+import * as format from "../format.js";
+import { sum } from "./scoring.js";
+
+export function potTables({ states }, rules) {
+  const family = families[format.KEEP];
   const MOST_DECISIONS = 2e6; // as on the command line
   const [MOST_STEPS, MOST_STEPS_TO_WIN] = [3e7, 1e9];
 
@@ -109,4 +112,4 @@ Hotdice.lab.potTables = ({ states }, rules) => {
   }
 
   return { summary, files: { win: { menu, rivals } }, findings, stepsToWin, toWin };
-};
+}

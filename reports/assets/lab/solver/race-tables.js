@@ -1,15 +1,24 @@
 // A race's tables for the advisor, as in `web/race.py` and `web/duels.py`, and what the lab shows.
-"use strict";
 
-Hotdice.lab.raceTables = (graph) => {
-  const { Problem, range, race: rules, turn: { WIPE }, lab } = Hotdice;
-  const { sum } = lab.scoring;
+import { families } from "../../play/catalog.js";
+import { Problem, range } from "../../play/data.js";
+import * as rules from "../../play/race.js";
+import { WIPE } from "../../play/turn.js";
+import * as format from "../format.js";
+import * as frames from "./frame.js";
+import * as layout from "./layout.js";
+import * as points from "./points.js";
+import { Positions } from "./positions.js";
+import { sum } from "./scoring.js";
+import { Winning } from "./winning.js";
+
+export function raceTables(graph) {
   const LARGEST_TURN = 100_000; // in units, that the advisor may be asked about
   const [FLOOR_ERROR, ENDLESS] = [1e-7, 1e-3]; // as doubts about the first position
 
   const { states, race, race: { unit } } = graph;
-  const { alone, whole } = lab.layout.layouts(graph);
-  const longRun = lab.points.longRun(alone, race);
+  const { alone, whole } = layout.layouts(graph);
+  const longRun = points.longRun(alone, race);
   const risks = alone.ends.map((ends, state) => sum(ends) / alone.total[state]);
   const falls = race.streak_penalty > 0 || whole.kinds.some(([, penalty]) => penalty);
 
@@ -29,13 +38,13 @@ Hotdice.lab.raceTables = (graph) => {
     scores: longRun.scores.map(([score, chance]) => [score * unit, chance]),
     banking: longRun.turns.map(banking),
     checkedTo: (longRun.turns[0].checked - 1) * unit,
-    toOpen: race.opening > race.min_bank ? lab.points.chanceToBank(alone, race.opening) : null,
+    toOpen: race.opening > race.min_bank ? points.chanceToBank(alone, race.opening) : null,
   });
 
   /** The rules' own start, and then each head start for the first seat and for the second. */
   function starts() {
-    const start = Hotdice.families[lab.format.PRESS].start({ race }, 2);
-    const most = race.target || lab.frame.rareTotal(whole, race.rounds, 0.02);
+    const start = families[format.PRESS].start({ race }, 2);
+    const most = race.target || frames.rareTotal(whole, race.rounds, 0.02);
     const ahead = range(most).map((units) => units * unit);
     const scores = [start.scores, ...ahead.map((n) => [n, 0]), ...ahead.map((n) => [0, n])];
     return scores.map((each) => rules.tableOf(race, { ...start, scores: each }));
@@ -65,15 +74,15 @@ Hotdice.lab.raceTables = (graph) => {
   }
 
   function solveIn(frame, progress) {
-    const positions = new lab.Positions(race, whole.kinds, frame, starts());
-    const solved = new lab.Winning(whole, positions, progress).solve();
+    const positions = new Positions(race, whole.kinds, frame, starts());
+    const solved = new Winning(whole, positions, progress).solve();
     const doubt = solved.doubt[positions.starts[0]];
     const deeper = positions.sinking.size && doubt > FLOOR_ERROR &&
-      lab.frame.deeper(race, whole, frame);
+      frames.deeper(race, whole, frame);
     if (deeper) return solveIn(deeper, progress);
     if (doubt > ENDLESS) {
       throw positions.sinking.size
-        ? lab.format.tooLarge(
+        ? format.tooLarge(
           "Scores can fall too far for a browser to follow. Set a lowest score.",
         )
         : new Problem("This game cannot end, since best play ties it again and again.");
@@ -97,7 +106,7 @@ Hotdice.lab.raceTables = (graph) => {
       wipes: falls || whole.kinds.some(([kind]) => kind === WIPE),
       afterBust: longRun.afterBust,
       largestTurn: LARGEST_TURN,
-      window: lab.points.WINDOW,
+      window: points.WINDOW,
       risks,
       fewest: alone.offset,
       fixed: alone.final,
@@ -105,7 +114,7 @@ Hotdice.lab.raceTables = (graph) => {
     },
     files: { points: { ...alone, margin: longRun.margin, whole } },
     findings,
-    stepsToWin: () => lab.frame.first(race, whole, longRun).steps,
-    toWin: (progress) => solveIn(lab.frame.first(race, whole, longRun), progress),
+    stepsToWin: () => frames.first(race, whole, longRun).steps,
+    toWin: (progress) => solveIn(frames.first(race, whole, longRun), progress),
   };
-};
+}

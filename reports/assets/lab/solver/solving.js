@@ -1,14 +1,18 @@
 // All that can be asked about some rules. The advisor's tables are those of `web/export.py`.
-"use strict";
 
-Hotdice.lab.solving = (rules) => {
-  const { Problem, letters, faces, range, lab } = Hotdice;
+import { faces, letters, Problem, range } from "../../play/data.js";
+import { exceptions, inWords, scoreLines } from "../sentences.js";
+import { compile } from "./compile.js";
+import { potTables } from "./pot-tables.js";
+import { raceTables } from "./race-tables.js";
+
+export function solverFor(rules) {
   const EXAMPLES = 100; // rolls from which the page picks a few
 
-  const graph = lab.compile(rules);
+  const graph = compile(rules);
   const { states, race, chances } = graph;
-  const match = (race ? lab.raceTables : lab.potTables)(graph, rules);
-  const sentences = lab.sentences.inWords(rules);
+  const match = (race ? raceTables : potTables)(graph, rules);
+  const sentences = inWords(rules);
 
   /** Either how many `steps` it takes to solve play to win, or why that is refused. */
   function prospect() {
@@ -32,8 +36,8 @@ Hotdice.lab.solving = (rules) => {
     rollsByState: !race,
     rules: sentences,
     ending: sentences.at(race ? -1 : -2),
-    exceptions: [...lab.sentences.exceptions(rules)],
-    combos: race && lab.sentences.scoreLines(rules),
+    exceptions: [...exceptions(rules)],
+    combos: race && scoreLines(rules),
     values: race ? undefined : range(rules.sides, 1).map((face) => rules.values[face] ?? face),
     chances,
     players: toWin.refusal ? [] : [2],
@@ -69,4 +73,4 @@ Hotdice.lab.solving = (rules) => {
     findings: () => ({ ...match.findings(), examples: likelyRolls() }),
     toWin: match.toWin,
   };
-};
+}

@@ -1,0 +1,17 @@
+// The site's games, and opening one of them.
+
+import { exported } from "./data.js";
+import * as keep from "./keep.js";
+import * as press from "./press.js";
+
+/** The build lists them in `play/games.js`, which a page loads before its own script. */
+export const siteGames = globalThis.hotdiceGames ?? [];
+
+export const families = { "press-your-luck": press, "keep-and-reroll": keep };
+
+/** A listed game, joined to its small tables and to its family's functions. */
+export async function openGame(listed) {
+  const { file, lookUp } = listed.tables ?? exported(listed); // The lab works out its own.
+  const summary = await file("game");
+  return { ...listed, ...summary, family: families[listed.family], file, lookUp };
+}
