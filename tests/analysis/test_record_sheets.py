@@ -11,13 +11,15 @@ import pytest
 
 import hotdice
 from hotdice.analysis import commands, contents, record_sheets
-from hotdice.records.columns import KINDS
 from hotdice.records.sheets import read_sheets
+from hotdice.records.vocabulary import KINDS
 from hotdice.report.workbooks import write_workbooks
 from hotdice.rules import load_game
 
+SHEETS = "rolls", "turns"
 
-def template(folder, rules, kind, name="A game"):
+
+def template(folder, rules, kind, name):
     write_workbooks({"name": name, "slug": "g", "rules": rules}, folder)
     return folder / f"record-g-{kind}.xlsx"
 
@@ -49,7 +51,7 @@ def rules_of(game):
 def test_the_plans_command_grades_a_filled_in_template(tmp_path):
     first = [["Ada", "3555", "555", "r", "1"], ["", "5"], ["Ben", "1346", "1346", "b"]]
     second = [["Cy", "4556", "55", "r", "1"], ["", "16", "16", "b"], ["Di", "3456", "56", "b"]]
-    filled = typed_in(template(tmp_path, rules_of("greed"), "rolls"), first, second)
+    filled = typed_in(template(tmp_path, rules_of("greed"), "rolls", "Greed"), first, second)
     *command, _ = shlex.split(commands.grade_command("greed"))
     printed = subprocess.check_output([sys.executable, "-m", *command, filled, "--json"])
     found = json.loads(printed)
@@ -58,13 +60,14 @@ def test_the_plans_command_grades_a_filled_in_template(tmp_path):
     assert [problem["row"] for problem in found["problems"]] == [5]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SHEETS)
 @pytest.mark.parametrize("game", ["dash", "debt", "low"])
 def test_a_sheets_example_is_legal_play(kitchen, kitchen_study, tmp_path, game, kind):
     rules = contents.rules(kitchen, game)
     rows = record_sheets.sample_sheet(kitchen, game, rules, kind)
+    name = load_game(game, [kitchen_study / "games"]).name
     found = hotdice.grade(
-        game, typed_in(template(tmp_path, rules, kind), rows), study=kitchen_study
+        game, typed_in(template(tmp_path, rules, kind, name), rows), study=kitchen_study
     )
     assert found.problems == []
     assert sum(each.turns for each in found.players) == sum(bool(row[0]) for row in rows) > 0
@@ -80,7 +83,7 @@ def test_an_example_shows_a_bust_and_a_bank_if_it_can(written):
     ]
     rolls, turns = (
         record_sheets.sample_sheet(written(samples=steps), "g", rules_of("pig"), kind)
-        for kind in KINDS
+        for kind in SHEETS
     )
     assert rolls == [["Ben", "6", "6", "b", "1"], ["Ada", "4", "4", "r", ""], ["", "1", "", "", ""]]
     assert turns == [["Ben", "6", "1", "", "1"], ["Ada", "0", "2", "4", ""]]
@@ -109,8 +112,10 @@ def test_what_simulated_play_shows_of_the_dice(written, kitchen):
 
 def test_the_columns_suit_the_game():
     greed, threes = rules_of("greed"), rules_of("threes")
-    for kind, (required, optional) in KINDS.items():
-        assert (*record_sheets.sheet_columns(greed, kind),) == required + optional
+    for kind in SHEETS:
+        columns = KINDS[kind]
+        offered = set(record_sheets.sheet_columns(greed, kind))
+        assert offered == {*columns["required"], *columns["optional"]} - {"group"}
     assert "lost" not in record_sheets.sheet_columns(threes, "turns")
     assert "nothing between" in record_sheets.sheet_columns(greed, "rolls")["roll"]
     assert "spaces between" in record_sheets.sheet_columns(greed | {"sides": 12}, "rolls")["roll"]
@@ -118,4 +123,5 @@ def test_the_columns_suit_the_game():
 
 def test_a_games_name_stays_text_in_a_workbook(tmp_path):
     path = template(tmp_path, rules_of("greed"), "turns", name="=SUM(1,2)")
-    assert {sheet.rows[0][0] for sheet in read_sheets(path, "")} == {"=SUM(1,2): record of turns"}
+    *titled, _same_pupil = read_sheets(path, "")
+    assert {sheet.rows[0][0] for sheet in titled} == {"=SUM(1,2): record of turns"}
