@@ -65,7 +65,7 @@ def test_the_plans_command_grades_a_filled_in_template(tmp_path):
 def test_a_sheets_example_is_legal_play(kitchen, kitchen_study, tmp_path, game, kind):
     rules = contents.rules(kitchen, game)
     rows = record_sheets.sample_sheet(kitchen, game, rules, kind)
-    name = load_game(game, [kitchen_study / "games"]).name
+    name = kitchen.row("games", game=game)["name"]
     found = hotdice.grade(
         game, typed_in(template(tmp_path, rules, kind, name), rows), study=kitchen_study
     )
