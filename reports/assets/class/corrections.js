@@ -92,6 +92,7 @@ function editor(key, rows, row, table, correct) {
     ),
   );
   const blank = () => rows[row - 1].map(() => "");
+  const removeRow = () => correct((sheetRows) => (sheetRows[row - 1] = blank()));
   function onsubmit(event) {
     event.preventDefault();
     correct(typedInto);
@@ -110,7 +111,7 @@ function editor(key, rows, row, table, correct) {
     "div.play-tools",
     {},
     el("button.play-primary", { type: "submit" }, "Save"),
-    button("", `${key}-remove`, () => correct((all) => (all[row - 1] = blank())), {}, "Remove row"),
+    button("", `${key}-remove`, removeRow, {}, `Remove row ${row}`),
     table?.header.kind === "rolls" && [
       button("", `${key}-above`, () => addRow(row - 1), {}, "Add row above"),
       button("", `${key}-below`, () => addRow(row), {}, "Add row below"),

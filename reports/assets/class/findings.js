@@ -147,6 +147,7 @@ function ofDice(judge, faces, unseen) {
 
 function ofStreaks(judge, lucky, unseen) {
   const { rolls, seen, expected } = statistics.countBusts("", lucky);
+  if (!rolls) return finding("streaks", say("streak_none"));
   const chance = statistics.judgeBusts(lucky);
   const facts = say("streak_count", {
     seen: figure(seen),

@@ -131,7 +131,7 @@ const theory = (grades) => [
     "scores",
     grades.scores,
     "The class’s scores, against the exact chances",
-    `The nearest way to play is “${grades.strategies[0].title}”.`,
+    `The first way to play in the table below is “${grades.strategies[0].title}”.`,
   ),
   table(
     "strategies",
@@ -142,7 +142,7 @@ const theory = (grades) => [
       ["Gap", "number", (row) => percent(row.gap)],
     ],
     "The gap is the largest difference from the class in the share of turns at " +
-      "or below any score.",
+      "or below any score. Ways that roll much more or less often than the class come last.",
   ),
 ];
 
@@ -173,7 +173,8 @@ const groups = (grades) =>
       whole("Turns", "turns"),
       whole("Left out", "left_out"),
     ],
-    "Check these before you trust the grades. A turn with a slip is left out until it is corrected.",
+    "Check these before you trust the grades. " +
+      "A turn with a slip is left out until it is corrected.",
   );
 
 /** `checking` is the notes and the corrections, which stand before any verdict. */

@@ -150,6 +150,8 @@ def _of_dice(judge: Judge, grades: Grades, unseen: int) -> Finding:
 
 def _of_streaks(judge: Judge, lucky: Sequence[Throw], unseen: int) -> Finding:
     count, p_value = statistics.count_busts("", lucky), statistics.judge_busts(lucky)
+    if not count.rolls:
+        return Finding("streaks", say("streak_none"))
     rolls, expected = counted(count.rolls, "risky roll"), figure(count.expected, 1)
     facts = say("streak_count", seen=figure(count.seen), rolls=rolls, expected=expected)
     if p_value is None:

@@ -77,7 +77,7 @@ _CHARTS: dict[str, Callable[[], alt.LayerChart]] = {
     "scores": lambda: _against(
         "scores|A turn's score",
         "Share of turns|.0%",
-        {"seen": "The class", "best": "Best play for points", "nearest": "The nearest way to play"},
+        {"seen": "The class", "best": "Best play for points", "nearest": "First in the table"},
         angle=-45,
     ),
     "faces": lambda: _against("face|Face", "Dice|,d", {"seen": "Rolled", "expected": "Expected"}),

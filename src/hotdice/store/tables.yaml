@@ -232,7 +232,7 @@ tables:
     about: The recorded means, against the exact ones.
     columns: {game: , place: "int: the row's order", measure: "text: `points`, against best play; `rolls` or `lost`, against never banking", turns: "int: the sample's size", mean: "float: its mean", expected: "float: the exact mean", low: "float: where the means of so many turns begin, 19 times in 20", high: "float: where they end", p_value: "float: twice the smaller tail", exact: "bool: false for the normal approximation"}
   record_strategies:
-    about: Simple strategies, the nearest to the recorded scores first.
+    about: Simple strategies, by their gap. Those whose number of rolls is unlike the class's come last.
     columns: {game: , place: "int: the row's order", strategy: , title: "text: what pages call it", mean: "float: its mean turn, with 0 for a bust", gap: "float: Kolmogorov's distance from the recorded scores", p_bound: "float: a bound on the chance of so large a gap", fits_rolls: "bool: false if the recorded turns took far more rolls, or far fewer"}
   record_scores:
     about: The recorded scores, in ranges.
