@@ -17,3 +17,5 @@ async def install(prefix: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(Path(sys.argv[1]).resolve()))
+    # A thread of rattler may still be calling Python, and would crash in an ordinary shutdown.
+    os._exit(0)
