@@ -6,11 +6,11 @@ python benchmarks/near_best.py > data/measured/near-best.csv
 import csv
 import sys
 
-from hotdice.engine import Engine
-from hotdice.native.workers import available_cores
-from hotdice.players.optimal import duel_the_leader, near_best
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.native.workers import available_cores
+from hotdice.engines.race.players.optimal import duel_the_leader, near_best
+from hotdice.engines.race.surveys.groups import losses
 from hotdice.rules import load_game, with_rule
-from hotdice.surveys.groups import losses
 
 # By game, the target for each number of players.
 TARGETS = {
@@ -23,7 +23,7 @@ TARGETS = {
 
 
 def measure(game: str, target: int, players: int) -> dict[str, float]:
-    table = Engine(with_rule(load_game(game), "target", target)).table
+    table = choose_engine(with_rule(load_game(game), "target", target)).table
     policies = [near_best(table), duel_the_leader(table, handicap=0)]
     found = losses(table, players, policies, available_cores())
     return {policy.label: loss for policy, loss in zip(policies, found, strict=True)}

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from math import isclose
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
+from time import perf_counter
 
 import peers
 from measuring import (
@@ -23,21 +25,24 @@ from measuring import (
 
 import hotdice
 from hotdice import Turn, strategy
-from hotdice.engine import Engine
-from hotdice.native.cache import ENGINE_CACHE
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.general.engine import GeneralEngine
+from hotdice.engines.general.listing import MAX_STATES
+from hotdice.engines.general.solving import solve_to_win
+from hotdice.engines.native.cache import ENGINE_CACHE
+from hotdice.engines.pot.best_mean import best_keeps
+from hotdice.engines.pot.table import tabulate_pot
+from hotdice.engines.race.solver.equilibrium import solve_afresh
+from hotdice.engines.race.table import RaceTable
+from hotdice.engines.simulation import Run
 from hotdice.rules import load_game, with_rule
-from hotdice.rules.keep import compile_keep
-from hotdice.simulator.blocks import Run
-from hotdice.solver.finite import tabulate_finite
-from hotdice.solver.finite_points import best_keeps
-from hotdice.solver.race import solve_afresh
-from hotdice.solver.transitions import Table
 from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.definition import Strategy
 from hotdice.strategies.roster import Roster
 
 Lines = Iterator[Line]
 ROWS: dict[str, Callable[[Path], Lines]] = {}
+SMALL_PIG = 10
 HOLD_AT_20 = ["bank-at:points=20"] * 2
 
 
@@ -48,7 +53,7 @@ def row(function: Callable[[Path], Lines]) -> Callable[[Path], Lines]:
 
 def simulation(game: str, strategies: list[str | Strategy], n: int, cores: int = 1) -> Job:
     """Each run has a new seed, and sets up its own tables."""
-    engine, roster, seeds = Engine(load_game(game)), Roster(), count()
+    engine, roster, seeds = choose_engine(load_game(game)), Roster(), count()
     entries = [roster.entry(engine.game.rules.family, each) for each in strategies]
     policies = seat_policies(engine, entries)
 
@@ -117,16 +122,51 @@ def openspiel(_scratch: Path) -> Lines:
 
 
 @row
+def general(_scratch: Path) -> Lines:
+    """Both sides list the game's states, and then solve them."""
+    small = with_rule(load_game("pig"), "target", SMALL_PIG)
+
+    def solve() -> tuple[float, float]:
+        found = GeneralEngine(small).solve_win(2)
+        return found.win[0], found.error
+
+    theirs = timed(lambda: peers.open_spiel_solved_pig(SMALL_PIG))
+    title = f"Pig to {SMALL_PIG}, by the general engine"
+    yield compare(title, timed(solve), "OpenSpiel's `value_iteration`", theirs, 100, repeats=2)
+
+
+@row
+def million(_scratch: Path) -> Lines:
+    engine = GeneralEngine(load_game("pig"))
+    GeneralEngine(with_rule(engine.game, "target", 3)).solve_win(2)  # to compile the kernel
+    listing, began = engine.listing([None] * 2), perf_counter()
+    start = listing.add(engine.model.match.start(2))
+    listing.expand(MAX_STATES)
+    listed = perf_counter()
+    _, values, error = solve_to_win(listing, [start], 0.0)
+    solved, megabytes = perf_counter(), getrusage(RUSAGE_SELF).ru_maxrss / 1e3
+    check(Answer(values[start, 0], error, 0), Answer(hotdice.solve("pig", 2).win[0], 1e-9, 0))
+    yield Line(
+        f"Pig to 100, by the general engine: {len(values):,} states",
+        duration(solved - listed),
+        result=f"{duration(listed - began)} to list, {megabytes:,.0f} MB",
+        goal=verdict("seconds and 2 GB", solved - listed < 10 and megabytes < 2000),
+    )
+
+
+@row
 def farkle(scratch: Path) -> Lines:
-    table = Engine(load_game("farkle")).table
+    table = choose_engine(load_game("farkle")).table
     title, ours = "two-player Farkle, on two cores", timed(lambda: _first_share(table))
     yield compare(title, ours, "scalar C", in_c("farkle", scratch), goal=4, repeats=2)
 
 
 @row
 def facebook(scratch: Path) -> Lines:
-    table = Engine(load_game("facebook-farkle")).table
-    solve_afresh(Engine(with_rule(load_game("facebook-farkle"), "target", 500)).table, 2, cores=2)
+    table = choose_engine(load_game("facebook-farkle")).table
+    solve_afresh(
+        choose_engine(with_rule(load_game("facebook-farkle"), "target", 500)).table, 2, cores=2
+    )
     ours, theirs = timed(lambda: _first_share(table))(), in_c("facebook", scratch)()
     check(ours, theirs)
     ratio = theirs.seconds / ours.seconds
@@ -141,13 +181,13 @@ def facebook(scratch: Path) -> Lines:
 
 @row
 def ten_thousand(_scratch: Path) -> Lines:
-    table = Engine(load_game("ten-thousand")).table
+    table = choose_engine(load_game("ten-thousand")).table
     seconds = timed(lambda: _first_share(table))().seconds
     goal = verdict("5 minutes", seconds <= 300)
     yield Line("two-player Ten Thousand, on two cores", duration(seconds), goal=goal)
 
 
-def _first_share(table: Table) -> tuple[float, float]:
+def _first_share(table: RaceTable) -> tuple[float, float]:
     found = solve_afresh(table, 2, cores=2).summary
     return found.win[0], found.error
 
@@ -159,9 +199,9 @@ def icepool(_scratch: Path) -> Lines:
 
     def evaluate(from_rules: bool) -> tuple[float, float]:
         best_keeps.cache_clear()
-        engine = Engine(game)
+        engine = choose_engine(game)
         if from_rules:
-            engine.table = tabulate_finite(compile_keep(game.rules), game.rules.die, True)
+            engine.table = tabulate_pot(game.rules)
         turn = engine.evaluate_turn(*seat_policies(engine, [entry]))
         if not all(isclose(turn.pdf.get(s, 0), expected.get(s, 0)) for s in turn.pdf | expected):
             raise MismatchError("the distributions differ")
@@ -234,7 +274,7 @@ def exact(_scratch: Path) -> Lines:
 @row
 def three_players(_scratch: Path) -> Lines:
     game = load_game("greed")
-    solve_afresh(Engine(with_rule(game, "target", 3)).table, 3, cores=2)
-    table = Engine(game).table
+    solve_afresh(choose_engine(with_rule(game, "target", 3)).table, 3, cores=2)
+    table = choose_engine(game).table
     answer = timed(lambda: (solve_afresh(table, 3, cores=2).summary.win[0], 0))()
     yield Line("three-player Greed to 100, on two cores", duration(answer.seconds))

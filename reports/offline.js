@@ -1,4 +1,5 @@
-// The service worker of the advisor and the practice game. `web/offline.py` puts SITE before this:
+// The service worker of the advisor and the practice game.
+// `report/offline.py` puts SITE before this:
 // its `version`, the files of the `pages`, and by slug those of the `games`.
 
 const PATIENCE_MS = 3000;

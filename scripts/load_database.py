@@ -4,13 +4,13 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from hotdice.workflow.startup import collect_seldom, end_quietly_on_interrupt
+from hotdice.study.workflow.startup import collect_seldom, end_quietly_on_interrupt
 
 
 def main() -> None:
-    from hotdice.store.layout import Layout
-    from hotdice.workflow.failure import exiting
-    from hotdice.workflow.loading import load_database
+    from hotdice.report.database import load_database
+    from hotdice.study.store.layout import Layout
+    from hotdice.study.workflow.failure import exiting
 
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--study", type=Path, required=True)

@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser
 from pathlib import Path
 
-from hotdice.workflow.startup import collect_seldom, end_quietly_on_interrupt
+from hotdice.study.workflow.startup import collect_seldom, end_quietly_on_interrupt
 
 # The processes that fill pages import this file again, and so get the same setting.
 end_quietly_on_interrupt()
@@ -13,8 +13,8 @@ end_quietly_on_interrupt()
 def main() -> None:
     collect_seldom()
     from hotdice.report.site import build_site
-    from hotdice.store.layout import Layout
-    from hotdice.workflow.failure import exiting
+    from hotdice.study.store.layout import Layout
+    from hotdice.study.workflow.failure import exiting
 
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--study", type=Path, required=True)

@@ -8,12 +8,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from pkgutil import resolve_name
 
-from hotdice.jobs import forking
-from hotdice.workflow.startup import collect_seldom
+from hotdice.study.jobs import forking
+from hotdice.study.workflow.startup import collect_seldom
 
 
 def prepare() -> None:
-    import hotdice.jobs.runner  # noqa: F401
+    import hotdice.study.jobs.runner  # noqa: F401
     from hotdice.study.kinds import KINDS
 
     for kind in KINDS.values():
@@ -23,12 +23,12 @@ def prepare() -> None:
 
 def main() -> None:
     from hotdice.files.writing import remove_partials
-    from hotdice.jobs.runner import run_job
-    from hotdice.jobs.task import Task
-    from hotdice.store.layout import Layout
     from hotdice.study.job import Job
-    from hotdice.workflow.failure import exiting
-    from hotdice.workflow.soundness import result_key
+    from hotdice.study.jobs.runner import run_job
+    from hotdice.study.jobs.task import Task
+    from hotdice.study.store.layout import Layout
+    from hotdice.study.workflow.failure import exiting
+    from hotdice.study.workflow.soundness import result_key
 
     gc.set_threshold(5_000)
     parser = ArgumentParser(description=__doc__)

@@ -1,7 +1,7 @@
 """Rewrite the end of docs/tables.md after a change to the tables' schema."""
 
 from hotdice.paths import HOME
-from hotdice.store.schema import reference
+from hotdice.study.store.schema import reference
 
 HEADING = "## Reference\n\n"
 

@@ -40,5 +40,5 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def solved_afresh(tmp_path, monkeypatch):
     """Keeps the kernels, but none of the games that earlier runs solved."""
-    monkeypatch.setattr("hotdice.native.cache.ENGINE_CACHE", tmp_path / "cache")
+    monkeypatch.setattr("hotdice.engines.native.cache.ENGINE_CACHE", tmp_path / "cache")
     return tmp_path / "cache" / "solved"

@@ -6,9 +6,9 @@ from math import sqrt
 import pytest
 from scipy.stats import binomtest
 
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.simulation import Run
 from hotdice.rules import Game, load_game, with_rule
-from hotdice.simulator.blocks import Run
 from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.roster import Roster
 
@@ -34,7 +34,7 @@ def engine_for(game, **changes):
     game = load_game(game) if isinstance(game, str) else Game("drawn", game, "drawn.yaml")
     for key, value in sorted(changes.items(), key=lambda change: change[0] != "combos"):
         game = with_rule(game, key, value)
-    return Engine(game)
+    return choose_engine(game)
 
 
 def seated(engine, *strategies):

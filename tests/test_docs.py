@@ -9,8 +9,8 @@ from urllib.parse import unquote
 import pytest
 
 from hotdice.paths import HOME
-from hotdice.store.schema import reference
 from hotdice.study import files
+from hotdice.study.store.schema import reference
 from tests.workflow.harness import BUILD, cli, stand_in_quarto, succeed
 from tests.workflow.tutorial import BLOCK, TUTORIAL, blocks, follow_tutorial
 

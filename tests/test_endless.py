@@ -5,9 +5,9 @@ import pytest
 from hotdice import advise, evaluate, solve
 from hotdice.cli.checking import check_file
 from hotdice.errors import HotdiceError
-from hotdice.jobs import win
-from hotdice.jobs.task import Task
 from hotdice.study.folder import Study
+from hotdice.study.jobs import win
+from hotdice.study.jobs.task import Task
 from hotdice.study.plan import Plan
 from tests.support import engine_for
 

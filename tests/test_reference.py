@@ -7,9 +7,9 @@ import pytest
 from pytest import approx
 
 import hotdice
-from hotdice.solver import points
-from hotdice.solver.finite_sweep import plan_turn
-from hotdice.solver.sweep import BANKS
+from hotdice.engines.pot.sweep import plan_turn
+from hotdice.engines.race.turn import points
+from hotdice.engines.race.turn.sweep import BANKS
 from tests.support import engine_for
 
 
@@ -44,8 +44,10 @@ def test_threes_best_keeps():
 def test_threes_needing_four_or_less():
     table = engine_for("threes").table
     plan = plan_turn(table, np.array(table.scores) <= 4)
-    roll = table.faces.index((3, 3, 2, 2, 2))
-    assert table.turn.move(int(plan.choice[table.nodes.first_cell[table.start] + roll])).keep == (
+    roll = table.hands.faces.index((3, 3, 2, 2, 2))
+    assert table.turn.move(
+        int(plan.choice[table.nodes.first_decision[table.start] + roll])
+    ).keep == (
         3,
         3,
     )

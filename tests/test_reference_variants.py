@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import hotdice
-from hotdice.solver.finite_sweep import plan_turn
+from hotdice.engines.pot.sweep import plan_turn
 from tests.oracle.capped_zombie_dice import first_share
 from tests.support import engine_for
 from tests.test_reference import digits

@@ -21,13 +21,13 @@ if TYPE_CHECKING:
         solve,
         tune,
     )
+    from hotdice.cli.building import build
     from hotdice.errors import HotdiceError
+    from hotdice.model.views import Choice, Hand, Turn
     from hotdice.paths import RULES
-    from hotdice.players.views import Choice, Hand, Turn
     from hotdice.report.notebook import open_results
     from hotdice.rules.authoring import D6, Die, Draw, Move, game
     from hotdice.strategies.definition import strategy
-    from hotdice.workflow.building import build
 
 __version__ = "0.1.0"
 __all__ = [
@@ -76,7 +76,7 @@ def _home(name: str) -> object:
 
             return errors
         case "Choice" | "Hand" | "Turn":
-            from hotdice.players import views
+            from hotdice.model import views
 
             return views
         case "D6" | "Die" | "Draw" | "Move" | "game":
@@ -88,7 +88,7 @@ def _home(name: str) -> object:
 
             return definition
         case "build":
-            from hotdice.workflow import building
+            from hotdice.cli import building
 
             return building
         case "open_results":

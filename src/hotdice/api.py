@@ -10,8 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from hotdice.advisor import advice
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.native.workers import Progress, available_cores
+from hotdice.engines.policy import Policy
+from hotdice.engines.protocol import Engine
+from hotdice.engines.simulation import MAX_PLAYERS, Run
 from hotdice.errors import HotdiceError
 from hotdice.model.results import (
     Advice,
@@ -23,12 +26,9 @@ from hotdice.model.results import (
     Step,
     WinSolution,
 )
-from hotdice.native.workers import Progress, available_cores
-from hotdice.players.policy import Policy
-from hotdice.research import comparing, tuning
+from hotdice.research import advice, comparing, tuning
 from hotdice.research.contest import Contest, strongest
 from hotdice.rules import Game
-from hotdice.simulator.blocks import MAX_PLAYERS, Run
 from hotdice.strategies.binding import bind, seat_policies
 from hotdice.strategies.definition import Strategy
 from hotdice.strategies.parameters import split_spec
@@ -36,9 +36,9 @@ from hotdice.strategies.ranges import read_axes
 from hotdice.study.folder import Study
 
 if TYPE_CHECKING:
-    from hotdice.records.results import Aim, Grades
-    from hotdice.records.throws import DiceTest
     from hotdice.research.balancing import Balance
+    from hotdice.research.records.results import Aim, Grades
+    from hotdice.research.records.throws import DiceTest
 
 Place = str | Path
 MAX_GAMES = 10**15
@@ -76,7 +76,7 @@ def solve(
     """Best play: for points with one player, and to win with more."""
     _within("--players", players, 1, 1000)
     threads = _cores(cores)
-    engine = Engine(Study.find(study).game(game))
+    engine = choose_engine(Study.find(study).game(game))
     return engine.solve_points() if players == 1 else engine.solve_win(players, threads, progress)
 
 
@@ -163,7 +163,7 @@ def advise(
     _whole("--seat and --round", seat or 0, round or 0)
     if dice is not None and roll is not None:
         raise HotdiceError("--dice is for advice before a roll. Leave out one or the other.")
-    engine = Engine(Study.find(study).game(game))
+    engine = choose_engine(Study.find(study).game(game))
     parse = engine.model.turn.names.parse
     question = Question(
         roll=() if roll is None else parse(roll),
@@ -206,7 +206,7 @@ def tune(
     if opponent and players == 1:
         raise HotdiceError("--opponent needs --players 2 or more.")
     found, threads = Study.find(study), _cores(cores)
-    engine = Engine(found.game(game))
+    engine = choose_engine(found.game(game))
     family = engine.game.rules.family
     name, texts = split_spec(strategy) if isinstance(strategy, str) else (strategy, {})
     tuned = found.roster.entry(family, name).strategy
@@ -250,7 +250,7 @@ def balance(
     _within("--players", players, 2, MAX_PLAYERS)
     _sample(n, seed)
     found, threads, balances = Study.find(study), _cores(cores), []
-    for done, engine in enumerate([Engine(found.game(game)) for game in games], 1):
+    for done, engine in enumerate([choose_engine(found.game(game)) for game in games], 1):
         balances.append(balancing.balance(engine, players, n, seed, threads))
         if progress:
             progress(done / len(games))
@@ -262,7 +262,7 @@ def grade(game: Place, *files: Place, aim: str = "points", study: Place | None =
 
     `files` hold rolls, turns or score pads, as CSV, TSV or workbooks. `aim` is points or win.
     """
-    from hotdice.records import grading  # Its reader of workbooks is slow to import.
+    from hotdice.research.records import grading  # Its reader of workbooks is slow to import.
 
     if aim not in ("points", "win"):
         raise HotdiceError(f"--aim must be points or win, not '{aim}'.")
@@ -270,14 +270,14 @@ def grade(game: Place, *files: Place, aim: str = "points", study: Place | None =
         raise HotdiceError("name a file of recorded play to grade.")
     named = {str(file): Path(file) for file in files}
     found = Study.find(study).game(game)
-    return grading.grade(Engine(found), named, cast("Aim", aim), found.rules.name)
+    return grading.grade(choose_engine(found), named, cast("Aim", aim), found.rules.name)
 
 
 def dice(file: Place, column: str | None = None, sides: int | None = None) -> "DiceTest":
     """Whether a die is fair, from a file with one throw in each row."""
-    from hotdice.records.sheets import read_sheets
-    from hotdice.records.throw_columns import MOST_SIDES
-    from hotdice.records.throws import judge_throws
+    from hotdice.research.records.sheets import read_sheets
+    from hotdice.research.records.throw_columns import MOST_SIDES
+    from hotdice.research.records.throws import judge_throws
 
     if sides is not None and not 2 <= sides <= MOST_SIDES:
         raise HotdiceError(f"--sides must be from 2 to {MOST_SIDES}, not {sides}.")
@@ -322,7 +322,7 @@ def _seated(
     if busts and len(strategies) > 1:
         raise HotdiceError("--busts is for one turn; a whole game starts with none.")
     found = Study.find(study)
-    engine = Engine(found.game(game))
+    engine = choose_engine(found.game(game))
     entries = [found.roster.entry(engine.game.rules.family, each) for each in strategies]
     return engine, seat_policies(engine, entries)
 

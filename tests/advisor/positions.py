@@ -1,10 +1,10 @@
 """Random questions about tiny games, and a way to treat such a game as too large to solve."""
 
-from hotdice.engine import Engine
+from hotdice.engines.pot import solver
+from hotdice.engines.race.engine import RaceEngine
 from hotdice.errors import TooLargeError
 from hotdice.model.race import EQUAL_TURNS, LAST_TURN, ROUNDS
 from hotdice.model.results import Question
-from hotdice.solver import pot
 
 
 def refuse_to_solve(patch):
@@ -13,8 +13,8 @@ def refuse_to_solve(patch):
     def refuse(*_):
         raise TooLargeError("too large.")
 
-    patch.setattr(Engine, "win_steps", refuse)
-    patch.setattr(pot, "size", refuse)
+    patch.setattr(RaceEngine, "win_steps", refuse)
+    patch.setattr(solver, "size", refuse)
 
 
 def race_question(rng, engine, players, final=False):

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from hotdice.advisor.advice import advise, outlook
+from hotdice.engines.pot import solver as pot_solver
+from hotdice.engines.race.solver import equilibrium
 from hotdice.model.results import Question
-from hotdice.solver import pot, race
+from hotdice.research.advice import advise, outlook
 from tests.advisor.positions import refuse_to_solve
 from tests.support import COIN, engine_for
 
@@ -29,8 +30,8 @@ def test_near_the_solvers_floor_the_label_bounds_the_error():
 @pytest.mark.parametrize(
     ("solver", "game", "rules", "question"),
     [
-        (race, "pig", {"target": 6}, Question((2,), scores=(0, 1, 2))),
-        (pot, "threes", {"dice": 2}, Question((1, 2), players=3)),
+        (equilibrium, "pig", {"target": 6}, Question((2,), scores=(0, 1, 2))),
+        (pot_solver, "threes", {"dice": 2}, Question((1, 2), players=3)),
     ],
 )
 def test_a_solve_that_did_not_converge_is_not_called_exact(

@@ -8,16 +8,18 @@ import pytest
 from pytest import approx
 
 import hotdice
-from hotdice.advisor.advice import advise, outlook
-from hotdice.advisor.last_turns import is_final_turn
-from hotdice.advisor.races import worth_in_race
+from hotdice.engines.general.engine import GeneralEngine
+from hotdice.engines.general.steps import Start
+from hotdice.engines.race.advisor.last_turns import is_final_turn
+from hotdice.engines.race.advisor.valuation import worth_in_race
+from hotdice.engines.race.solver import equilibrium as race_solver
+from hotdice.engines.race.solver import piggyback
+from hotdice.engines.race.turn.sweep import rare_points
 from hotdice.errors import HotdiceError, InexactError
 from hotdice.model.pot import PotPosition
 from hotdice.model.results import Question
-from hotdice.records.values import Values
-from hotdice.solver import piggyback, plain
-from hotdice.solver import race as race_solver
-from hotdice.solver.sweep import rare_points
+from hotdice.research.advice import advise, outlook
+from hotdice.research.records.values import Values
 from tests.advisor.positions import pot_question, race_question, refuse_to_solve
 from tests.oracle import press, race
 from tests.oracle.mixtures import pot_mixture, race_mixture
@@ -78,7 +80,7 @@ def test_before_a_play_off_the_final_movers_chance_is_the_solvers(seed, monkeypa
     live = np.flatnonzero(at.keys >= 0)
     finals = [each for each in live if is_final_turn(at.scoreboards(np.array([each]))[0])]
     for position in rng.sample(finals, 10):
-        worth = worth_in_race(engine, at.scoreboards(np.array([position]))[0], 0, 0)
+        worth = worth_in_race(engine, engine.table, at.scoreboards(np.array([position]))[0], 0, 0)
         value = worth.value(0, 0, "roll")
         least, most = (value, value) if worth.basis == "exact" else worth.chance_range(0, 0, "roll")
         assert least - CLOSE <= solution.shares[0, position] <= most + CLOSE
@@ -129,14 +131,15 @@ def test_advice_without_the_solution_of_a_pot_is_sound(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("ties", ["share", "play-on"])
-def test_a_pots_last_seat_is_the_plain_solvers(ties, monkeypatch):
+def test_a_pots_last_seat_is_the_general_engines(ties, monkeypatch):
     engine = engine_for("threes", dice=2, sides=3, ties=ties)
-    shares = plain.solve(engine.model, 3, longest=99)
+    solution = GeneralEngine(engine.game).solution(3)
     refuse_to_solve(monkeypatch)
     for scores in (1, 1), (2, 0), (3, 4):
         found = outlook(engine, Question((), scores=scores))
         assert found.loss is None
-        assert found.value == approx(shares[PotPosition(3, (0, 1, 2), scores)][2])
+        position = PotPosition(3, (0, 1, 2), scores)
+        assert found.value == approx(solution.value(position, Start(position)))
 
 
 def test_a_pots_last_seat_is_not_called_exact_where_a_tie_is_replayed():

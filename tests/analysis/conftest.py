@@ -1,10 +1,10 @@
 import duckdb
 import pytest
 
-from hotdice.store.frames import Tables
-from hotdice.store.parquet import typed_frame
-from hotdice.store.reading import Database, Queries
-from hotdice.store.schema import tables
+from hotdice.study.store.frames import Tables
+from hotdice.study.store.parquet import typed_frame
+from hotdice.study.store.reading import Database, Queries
+from hotdice.study.store.schema import tables
 from tests.release.frozen import unpack
 
 SHARED = {"experiment": "e", "game": "g", "strategy": "s", "source": "paper"}

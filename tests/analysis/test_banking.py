@@ -1,6 +1,6 @@
 from pytest import approx
 
-from hotdice.analysis import banking
+from hotdice.report.findings import banking
 
 
 def test_the_odds_of_dash(kitchen):

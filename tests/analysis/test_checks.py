@@ -1,8 +1,8 @@
 import pytest
 from scipy.stats import binom
 
-from hotdice.analysis.checks import cross_check, mean_bound
 from hotdice.errors import BuildError
+from hotdice.report.findings.checks import cross_check, mean_bound
 
 FAIR = [{"score": score, "chance": 1 / 3} for score in (0, 1, 2)]
 SEAT = {"players": 2, "opponent": "o", "seat": 1}

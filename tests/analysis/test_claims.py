@@ -3,8 +3,8 @@ from decimal import Decimal
 import polars as pl
 import pytest
 
-from hotdice.analysis.claims import judge
 from hotdice.errors import HotdiceError
+from hotdice.report.findings.claims import judge
 from hotdice.study.files import Claim
 
 

@@ -6,12 +6,12 @@ import shlex
 import pytest
 
 import hotdice
-from hotdice.analysis.commands import grade_command, replay_command
-from hotdice.analysis.contents import sample_games
 from hotdice.errors import HotdiceError
-from hotdice.jobs import simulate
-from hotdice.jobs.task import Task
+from hotdice.report.findings.commands import grade_command, replay_command
+from hotdice.report.findings.contents import sample_games
 from hotdice.study.folder import Study
+from hotdice.study.jobs import simulate
+from hotdice.study.jobs.task import Task
 from hotdice.study.plan import Plan
 from tests.workflow.harness import cli
 

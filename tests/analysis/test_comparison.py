@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from pytest import approx
 
-from hotdice.analysis import comparison, sweeps
+from hotdice.report.findings import comparison, sweeps
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import polars as pl
 
-from hotdice.analysis import contents, positions
-from hotdice.store.frames import Tables
+from hotdice.report.findings import contents, positions
 from hotdice.strategies.roster import Roster
+from hotdice.study.store.frames import Tables
 
 
 def test_tables_are_loaded_once():

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from scipy.stats import binom
 
-from hotdice.analysis import distributions
+from hotdice.report.findings import distributions
 
 BEST = {"experiment": "baseline", "strategy": "optimal-points"}
 

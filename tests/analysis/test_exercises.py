@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
-from hotdice.analysis import decisions, exercises
+from hotdice.report.findings import decisions, exercises
 from hotdice.rules import load_game
 
 

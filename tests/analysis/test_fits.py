@@ -5,9 +5,9 @@ import pytest
 from pydantic import ValidationError
 
 from hotdice import evaluate
-from hotdice.analysis.fits import LEAST_EXPECTED, fit_tables, residuals
 from hotdice.files.documents import read_model
 from hotdice.paths import BUILT_IN_STUDY
+from hotdice.report.findings.fits import LEAST_EXPECTED, fit_tables, residuals
 from hotdice.study.catalog import published_counts
 from hotdice.study.files import Publication, PublishedTable
 

@@ -1,6 +1,6 @@
 from pytest import approx
 
-from hotdice.analysis import comparison, decisions, house_rules
+from hotdice.report.findings import comparison, decisions, house_rules
 
 SHARES = {"base": 0.55, "late": 0.45, "fair": 0.501, "idle": 0.5505}
 

@@ -1,9 +1,9 @@
 import pytest
 from scipy.stats import binomtest
 
-from hotdice.analysis.leagues import league_ranking, pairings
-from hotdice.analysis.rankings import ranking, seats
 from hotdice.model.intervals import mean_share_interval, share_interval
+from hotdice.report.findings.leagues import league_ranking, pairings
+from hotdice.report.findings.rankings import ranking, seats
 
 NONE_IN_1000 = 0.003827
 STUDY = {"games": [{"rules": "{}"}], "solutions": [{"mean": 9}]}

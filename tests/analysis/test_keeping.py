@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from pytest import approx
 
-from hotdice.analysis import keeping, pots
+from hotdice.report.findings import keeping, pots
 
 
 def test_the_keeps_of_low(kitchen):

@@ -2,7 +2,7 @@ import pytest
 from pytest import approx
 from scipy.stats import binom
 
-from hotdice.analysis import lessons
+from hotdice.report.findings import lessons
 
 BEST = {"experiment": "baseline", "strategy": "optimal-points"}
 

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 from scipy.stats import nbinom
 
-from hotdice.analysis import luck
+from hotdice.report.findings import luck
 from hotdice.strategies.roster import built_in_entry
 
 ROLLS = range(1, 60)

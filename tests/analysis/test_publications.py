@@ -2,7 +2,7 @@ import pytest
 from pytest import approx
 
 from hotdice import HotdiceError
-from hotdice.analysis import checks, fits, publications
+from hotdice.report.findings import checks, fits, publications
 
 
 def test_a_conclusion_is_asserted_and_evidence_is_linked_if_it_is_on_the_site(written):

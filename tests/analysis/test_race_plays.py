@@ -1,6 +1,6 @@
 from pytest import approx
 
-from hotdice.analysis import race_plays, races
+from hotdice.report.findings import race_plays, races
 
 CELLS = [{"score": score, "rival": rival} for score in (0, 5) for rival in (0, 5)]
 

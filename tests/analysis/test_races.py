@@ -1,6 +1,6 @@
 from pytest import approx
 
-from hotdice.analysis import profiles, races
+from hotdice.report.findings import profiles, races
 
 GAME = [{"name": "G", "rules": '{"target": 10}'}]
 

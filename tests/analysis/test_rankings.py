@@ -2,15 +2,15 @@ from itertools import permutations
 
 import pytest
 
-from hotdice.analysis.grids import grids, settings
-from hotdice.analysis.leagues import (
+from hotdice.report.findings.grids import grids, settings
+from hotdice.report.findings.leagues import (
     league,
     league_experiments,
     league_ranking,
     meets_best_play_apart,
 )
-from hotdice.analysis.positions import advice
-from hotdice.analysis.rankings import crowd, groups, ranking, standings
+from hotdice.report.findings.positions import advice
+from hotdice.report.findings.rankings import crowd, groups, ranking, standings
 
 
 def test_lowest_wins_and_overlapping_intervals_tie(written):

@@ -10,10 +10,10 @@ from zipfile import ZipFile
 import pytest
 
 import hotdice
-from hotdice.analysis import commands, contents, record_sheets
-from hotdice.records.sheets import read_sheets
-from hotdice.records.vocabulary import KINDS
+from hotdice.report.findings import commands, contents, record_sheets
 from hotdice.report.workbooks import write_workbooks
+from hotdice.research.records.sheets import read_sheets
+from hotdice.research.records.vocabulary import KINDS
 from hotdice.rules import load_game
 
 SHEETS = "rolls", "turns"

@@ -1,4 +1,4 @@
-from hotdice.analysis.recorded import recorded, recorded_games
+from hotdice.report.findings.recorded import recorded, recorded_games
 
 GAMES = [{"game": "g", "name": "Gee", "place": 2}, {"game": "h", "name": "Aitch", "place": 1}]
 RECORDS = [{"game": "g", "files": 2}, {"game": "h", "files": 1}]

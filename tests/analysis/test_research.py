@@ -2,7 +2,7 @@ import json
 
 from pytest import approx, mark
 
-from hotdice.analysis import balances, contents, heuristics
+from hotdice.report.findings import balances, contents, heuristics
 
 LOOKUP = {"Dice": ["1", "2"], "Limit": ["5", "never"]}
 

@@ -5,7 +5,7 @@ from jinja2 import Environment, nodes
 
 from hotdice.paths import BUILT_IN_STUDY, HOME
 from hotdice.report.helpers import FINDINGS
-from hotdice.report.sources import DELIMITERS
+from hotdice.study.page_sources import DELIMITERS
 
 TEMPLATES = [*HOME.glob("reports/templates/*.qmd"), *BUILT_IN_STUDY.glob("pages/*.qmd")]
 LONGEST_LINE = 120

@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 import pytest
 
 import hotdice
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.race.export import WINDOW
 from hotdice.model.race import EQUAL_TURNS, LAST_TURN, PLAY_ON
 from hotdice.rules import KeepRules
 from hotdice.study.folder import Study
-from hotdice.web.race import WINDOW
 
 # Chances are exported to 12 digits, and a turn is followed until 1e-10 of the stake is left.
 TOLERANCE = 1e-9
@@ -105,14 +105,14 @@ def link_to(name, position):
 
 
 def random_positions(source, players, seed, count=30):
-    engine, rng = Engine(Study.find(None).game(source)), random.Random(seed)
+    engine, rng = choose_engine(Study.find(None).game(source)), random.Random(seed)
     draw = press_position if engine.game.rules.family == "press-your-luck" else keep_position
     return [draw(rng, engine, players) for _ in range(count)]
 
 
 def assert_advice_equal(page, name, source, drawn):
     """`page` is the advisor, and `name` the id there of the game at `source`."""
-    names = Engine(Study.find(None).game(source)).model.turn.names
+    names = choose_engine(Study.find(None).game(source)).model.turn.names
 
     def faces_in(text):
         return names.shown(tuple(int(face) for face in text.split(",") if face))

@@ -7,17 +7,17 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
 from hotdice.report.assembly import assemble
 from hotdice.report.bundles import WORKERS, bundle
+from hotdice.report.lab import write_lab
+from hotdice.report.offline import write_worker
 from hotdice.report.outline import read_outline
+from hotdice.report.play_pages import PlayableGame, manifest_script
 from hotdice.report.site import make_pages
-from hotdice.store.loading import build_database
+from hotdice.research.export import export_game
 from hotdice.study.folder import Study
-from hotdice.web import PlayableGame, manifest_script
-from hotdice.web.export import export_game
-from hotdice.web.lab import write_lab
-from hotdice.web.offline import write_worker
+from hotdice.study.store.loading import build_database
 
 PAGES = ["advisor", "practice", "lab", "class"]
 
@@ -78,7 +78,7 @@ def build_play_site(tmp_path_factory, play_pages, scripts):
         listed, rules = [], {}
         for number, (name, players) in enumerate(games.items()):
             game, slug = Study.find(None).game(name), f"game-{number}"
-            export_game(Engine(game), players, site / "play" / slug)
+            export_game(choose_engine(game), players, site / "play" / slug)
             listed.append(PlayableGame(game.id, slug, game.rules.name, game.rules.family, players))
             rules[game.id] = json.loads(game.rules.model_dump_json())
         write_lab(site / "play", rules, scripts["lab-worker"])

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import hotdice
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
 from hotdice.model.race import OUT, TURNS_LEFT
 from hotdice.model.turn import BANK, Outcome
 from hotdice.paths import HOME
@@ -353,7 +353,7 @@ def test_positions_load_under_two_megabytes_from_a_subpath(open_page, site):
 
 @pytest.mark.parametrize("name", ["strict", "falling", "streaks", "level", "rounds", "rider"])
 def test_the_dice_pass_round_a_table_as_the_model_says(with_modules, advisor, sources, name):
-    engine, rng = Engine(Study.find(None).game(sources[name])), random.Random(name)
+    engine, rng = choose_engine(Study.find(None).game(sources[name])), random.Random(name)
     turn, race, page = engine.model.turn, engine.model.match, advisor()
     endings = [turn.ending(s, roll) for s in range(len(turn.states)) for roll in turn.rolls(s)]
     for _ in range(8):

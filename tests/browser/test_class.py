@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 import hotdice
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
 from hotdice.rules import load_game
 from tests.browser.driving import hinted, play_out, press, serving, settled, take, tap_in
 from tests.records.playing import ARTICLE, GAMES, ODD_CELLS, play, save, with_slips, write_games
@@ -87,7 +87,7 @@ def compared(phone, games, with_modules):
 
 @pytest.mark.parametrize("name", [*GAMES, *IN_PYTHON, "throws"])
 def test_the_page_equals_the_command_on_games_with_slips(name, games, compared, tmp_path):
-    engine, rng = Engine(load_game(games[name])), Random(0)
+    engine, rng = choose_engine(load_game(games[name])), Random(0)
     players = 3 if name == "pair" else 2
     rows = [row for n in range(25) for row in play(engine, players, rng, str(n), 14).rows]
     for aim in ["points"] + ["win"] * (name != "martian-dice"):
@@ -100,7 +100,7 @@ def test_the_page_equals_the_command_on_games_with_slips(name, games, compared, 
 
 
 def test_both_say_that_grades_for_five_are_estimates(games, compared, tmp_path):
-    rows = play(Engine(load_game(games["short"])), 5, Random(0)).rows
+    rows = play(choose_engine(load_game(games["short"])), 5, Random(0)).rows
     found = compared("short", save(tmp_path / "a.csv", rows), "win")
     assert found["findings"][0]["topic"] == "estimate" and not found["problems"]
 

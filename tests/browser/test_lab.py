@@ -12,9 +12,9 @@ from playwright.sync_api import expect
 
 import hotdice
 from hotdice.files.fields import decimal_number, whole_number
+from hotdice.report.lab import for_the_lab
 from hotdice.rules import BustStreak, Combo, KeepRules, PressRules, load_game
 from hotdice.rules.combos import Event
-from hotdice.web.lab import for_the_lab
 from tests.browser.driving import (
     click,
     control,

@@ -10,16 +10,16 @@ import pytest
 import yaml
 
 import hotdice
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.race.surveys.game import head_starts
+from hotdice.engines.race.surveys.turn import thresholds
+from hotdice.files.browser_data import letters
 from hotdice.paths import HOME
+from hotdice.report.lab import for_the_lab
 from hotdice.rules import BustStreak, Combo, PressRules, load_game, rules_in_words, with_rule
 from hotdice.rules.combos import Event
 from hotdice.rules.format import FAMILIES
 from hotdice.rules.words import exceptions, score_lines
-from hotdice.surveys.press_turn import thresholds
-from hotdice.surveys.race import head_starts
-from hotdice.web.lab import for_the_lab
-from hotdice.web.scripts import letters
 from tests.browser.advising import assert_advice_equal, engines_advice, random_positions
 from tests.browser.driving import settled
 from tests.browser.random_rules import random_rules
@@ -92,7 +92,7 @@ def assert_same_rules(lab, source, folder):
 
 
 def assert_same_turn(lab, source):
-    engine, game, findings = Engine(load_game(source)), lab["game"], lab["findings"]
+    engine, game, findings = choose_engine(load_game(source)), lab["game"], lab["findings"]
     rules, turn = engine.game.rules, engine.model.turn
     assert game["rules"] == rules_in_words(rules)
     assert game["exceptions"] == list(exceptions(rules))
@@ -123,10 +123,12 @@ def assert_same_win(lab, source):
     allowed = CHANCE + solved.error + found.get("doubt", 0)
     assert found["share"] == pytest.approx(solved.win[0], abs=allowed)
     if fairest := found.get("headStart"):
-        table = Engine(load_game(source)).table
+        table = choose_engine(load_game(source)).table
         shares = {row["head_start"]: row["share"] for row in head_starts(table, fairest["seat"])}
         start = [fairest["points"] * (seat == fairest["seat"]) for seat in (0, 1)]
-        given = Engine(with_rule(load_game(source), "head_start", start)).solve_win(2, cores=1)
+        given = choose_engine(with_rule(load_game(source), "head_start", start)).solve_win(
+            2, cores=1
+        )
         assert fairest["share"] == pytest.approx(given.win[0], abs=allowed + given.error)
         assert abs(fairest["share"] - 0.5) <= min(abs(n - 0.5) for n in shares.values()) + allowed
         assert (shares[0] - 0.5) * (1 if fairest["seat"] else -1) >= -allowed

@@ -9,7 +9,7 @@ from time import monotonic
 import pytest
 from playwright.sync_api import Error, expect
 
-from hotdice.web.offline import write_worker
+from hotdice.report.offline import write_worker
 from tests.browser.driving import Quiet, serving, settled, tap_in
 
 pytestmark = pytest.mark.xdist_group("lab")

@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 
 from hotdice import evaluate, solve
-from hotdice.jobs import example, profile, simulate
-from hotdice.jobs.task import Task
+from hotdice.engines.race.surveys import thumb as press
+from hotdice.engines.race.surveys.turn import mean_turn
 from hotdice.paths import BUILT_IN_STUDY
-from hotdice.research.heuristics import press
-from hotdice.research.heuristics.ladder import ladder
+from hotdice.research.ladder import ladder
 from hotdice.strategies.parameters import label
 from hotdice.study.folder import Study
+from hotdice.study.jobs import example, profile, simulate
+from hotdice.study.jobs.task import Task
 from hotdice.study.plan import Plan
-from hotdice.surveys.press_turn import mean_turn
 from tests.support import engine_for, mostly_slow, seated
 from tests.workflow.harness import TINY
 

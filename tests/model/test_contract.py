@@ -8,10 +8,10 @@ import pytest
 from pytest import approx
 
 import hotdice
-from hotdice.advisor.advice import advise, outlook
 from hotdice.model.referee import Referee
 from hotdice.model.results import Question
 from hotdice.model.turn import owners
+from hotdice.research.advice import advise, outlook
 from tests.support import engine_for, games_in, mostly_slow, run_of
 
 UNLIKE = ["greed", "threes", "pig", "midnight", "hog"]

@@ -6,9 +6,9 @@ import pytest
 from pytest import approx
 
 from hotdice import strategy
-from hotdice.advisor.advice import advise, outlook
+from hotdice.engines.race.turn.sweep import rare_points
 from hotdice.model.results import Question
-from hotdice.solver.sweep import rare_points
+from hotdice.research.advice import advise, outlook
 from tests.model.test_contract import assert_referee_agrees
 from tests.oracle import keep, press, race
 from tests.oracle.mixtures import pot_mixture, race_mixture

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from hotdice.native import jit
-from hotdice.native.cache import cached
+from hotdice.engines.native import jit
+from hotdice.engines.native.cache import cached
 
 KERNEL = """
-from hotdice.native.jit import kernel
+from hotdice.engines.native.jit import kernel
 
 @kernel
 def double(number):

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency, chisquare
 
+from hotdice.engines.native import chance
 from hotdice.model.dice import rolls
-from hotdice.native import chance
 from tests.support import FALSE_ALARM
 
 LOADINGS = [((1,) * 6, 6), ((1,), 1), ((1, 1), 3), ((3, 0, 1, 7), 4), ((1, 2**20), 3)]

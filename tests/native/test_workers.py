@@ -2,7 +2,7 @@ import multiprocessing
 
 import pytest
 
-from hotdice.native.workers import run_together
+from hotdice.engines.native.workers import run_together
 
 
 def test_a_failure_in_another_thread_is_raised():

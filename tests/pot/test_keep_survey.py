@@ -3,8 +3,8 @@ from itertools import permutations
 
 import pytest
 
-from hotdice.surveys import keep_turn as survey
-from hotdice.surveys import pot as duel
+from hotdice.engines.pot import game_survey as duel
+from hotdice.engines.pot import turn_survey as survey
 from tests.support import engine_for, seated
 
 
@@ -63,7 +63,7 @@ def test_with_two_players_a_seats_gain_is_its_edge_in_the_first_round(threes):
 
 def test_losses_and_best_responses(threes):
     weak, best = seated(threes, "keep-value", "optimal-win")
-    match = duel.Duel(threes.table)
+    match = duel.PotDuel(threes.table)
     share = (match.shares([weak, best]).win[0] + match.shares([best, weak]).win[1]) / 2
     assert sum(row["loss"] for row in match.losses(weak)) == pytest.approx(0.5 - share, abs=1e-7)
     assert match.against_best_response(weak) < share
@@ -73,7 +73,7 @@ def test_losses_and_best_responses(threes):
 def test_one_chain_serves_every_seating(threes):
     players, match = (
         seated(threes, "keep-value", "optimal-win", "keep-best"),
-        duel.Duel(threes.table),
+        duel.PotDuel(threes.table),
     )
     for seats in permutations(players):
         assert match.shares(seats).win == pytest.approx(threes.evaluate_game(seats).win, abs=1e-12)

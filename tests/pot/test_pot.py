@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from numpy.linalg import matrix_power
 from pytest import approx
 
-from hotdice.advisor.advice import advise
+from hotdice.engines.pot.game_evaluator import seatings_of
 from hotdice.errors import HotdiceError, TooLargeError
-from hotdice.evaluator.pot import seatings_of
 from hotdice.model.results import Question
+from hotdice.research.advice import advise
 from tests.oracle import games, keep
 from tests.oracle.scorer import roll_chances
 from tests.support import assert_games_fit, assert_turns_fit, engine_for, games_in, run_of, seated

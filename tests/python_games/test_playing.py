@@ -6,9 +6,9 @@ import pytest
 from pytest import approx
 
 import hotdice
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.general.engine import GeneralEngine
 from hotdice.rules import load_game, rules_in_words, with_rule
-from hotdice.solver import plain
 from tests.model import test_contract as contract
 from tests.support import assert_games_fit, assert_turns_fit, large_ones_slow, run_of
 
@@ -20,14 +20,14 @@ def engine_of(name, **changes):
     game = load_game(name, [STUDY / "games"])
     for key, value in changes.items():
         game = with_rule(game, key, value)
-    return Engine(game)
+    return choose_engine(game)
 
 
 @pytest.mark.parametrize("name", large_ones_slow(GAMES))
-def test_the_fast_paths_equal_the_plain_solver(name):
+def test_the_fast_paths_equal_the_general_engine(name):
     smaller = {"bag": {"target": 2}, "unlike": {"target": 5}, "wager": {"rounds": 1}}
-    engine, longest = engine_of(name, **smaller.get(name, {})), {"wager": 60}.get(name, 22)
-    expected = plain.solve(engine.model, 2, longest)[engine.model.match.start(2)]
+    engine = engine_of(name, **smaller.get(name, {}))
+    expected = GeneralEngine(engine.game).solve_win(2).win
     assert engine.solve_win(2).win == approx(expected, abs=1e-8)
 
 

@@ -1,10 +1,11 @@
 import pytest
 
 from hotdice import advise
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.race.solver.course import length_chances, visits
+from hotdice.engines.race.surveys import duel
+from hotdice.engines.race.surveys import game as race
 from hotdice.rules import load_game
-from hotdice.solver.course import length_chances, visits
-from hotdice.surveys import duel, race
 from tests.oracle.mixtures import race_mixture
 from tests.support import engine_for, run_of, seated
 
@@ -29,13 +30,13 @@ def test_fairest_head_start_in_farkle():
 
 def test_nobody_exploits_the_optimum(engine):
     best = seated(engine, "optimal-win", "optimal-win")[0]
-    assert duel.Duel(engine.table).against_best_response(best) == pytest.approx(0.5, abs=1e-8)
+    assert duel.RaceDuel(engine.table).against_best_response(best) == pytest.approx(0.5, abs=1e-8)
 
 
 def test_a_best_response_does_better_than_any_other_rival(engine):
     names = "bank-at:points=9", "optimal-win", "optimal-points", "chase"
     weak, *rivals = (seated(engine, name, name)[0] for name in names)
-    match = duel.Duel(engine.table)
+    match = duel.RaceDuel(engine.table)
     shares = [
         (match.shares([weak, rival]).win[0] + match.shares([rival, weak]).win[1]) / 2
         for rival in rivals
@@ -45,13 +46,13 @@ def test_a_best_response_does_better_than_any_other_rival(engine):
 
 def test_never_banking_loses_every_game_to_its_best_response(engine):
     never = seated(engine, "never-bank", "never-bank")[0]
-    assert duel.Duel(engine.table).against_best_response(never) == pytest.approx(0, abs=1e-9)
+    assert duel.RaceDuel(engine.table).against_best_response(never) == pytest.approx(0, abs=1e-9)
 
 
 def test_losses_by_position_add_up_where_there_is_no_last_turn():
     engine = engine_for("pig", target=25)
     weak, best = seated(engine, "bank-at:points=9", "optimal-win")
-    match = duel.Duel(engine.table)
+    match = duel.RaceDuel(engine.table)
     shortfall = 0.5 - (match.shares([weak, best]).win[0] + match.shares([best, weak]).win[1]) / 2
     losses = list(match.losses(weak))
     assert "in the last turn" not in [row["position"] for row in losses]
@@ -99,7 +100,7 @@ def test_hot_faces_and_forced_rolls_are_as_the_advisor_has_them(tmp_path):
         " pair: {alike: [2], points: {2: 2}, hot: true},"
         " run: {faces: [1, 3, 4], points: 4, must_roll: true}}}"
     )
-    found = race.describe_play(Engine(load_game(game)).table, 2)
+    found = race.describe_play(choose_engine(load_game(game)).table, 2)
     for row in found["hot_wins"][::97]:
         position = {"scores": [row["score"], row["rival"]], "turn": 2, "dice": row["dice"]}
         hot, cold = advise(game, hot=[2], **position), advise(game, **position)
@@ -113,7 +114,7 @@ def test_hot_faces_and_forced_rolls_are_as_the_advisor_has_them(tmp_path):
 @pytest.mark.parametrize("seed", range(12))
 def test_visits_add_up_to_the_mean_length_of_a_game(seed):
     rules = race_mixture(seed).model_copy(update={"piggyback": False})
-    game = duel.Duel(engine_for(rules).table)
+    game = duel.RaceDuel(engine_for(rules).table)
     lengths = length_chances(game.positions, [game.best, game.best])
     found = visits(game.positions, game.best, game.best)
     assert not found.cut_short

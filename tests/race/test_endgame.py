@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 import pytest
 
+from hotdice.engines.native.jit import kernel
+from hotdice.model import race_view
 from hotdice.model.race import BUSTS, SCORE, TURNS_LEFT, position_of
 from hotdice.model.turn import BANK, Outcome
-from hotdice.native.jit import kernel
-from hotdice.players import race_view
 from tests.support import engine_for
 
 FALLS = [
@@ -39,7 +39,7 @@ def may_still_win(table, position, seat):
 @pytest.mark.parametrize("falls", FALLS)
 def test_a_last_turn_is_held_only_until_it_may_win(falls, ties):
     table = engine_for("greed-two-dice", rounds=2, ties=ties, **falls).table
-    race, view = table.race, race_view.new_view(table, 3)
+    race, view = table.race, race_view.new_view(table.turn, table.race.shown_target, 3)
     for mover, busts, *scores in product(range(3), range(race.streak), *[(0, 2, 9)] * 3):
         scoreboard = race_view.new_scoreboard(race, 3)
         scoreboard[SCORE] = scores

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from hotdice import strategy
-from hotdice.advisor.advice import advise
+from hotdice.engines.race.evaluator.game import evaluate_in, first_frame
+from hotdice.engines.race.solver.equilibrium import solve_afresh
+from hotdice.engines.race.turn.sweep import rare_points
 from hotdice.errors import TooLargeError
-from hotdice.evaluator.race import evaluate_in, first_frame
 from hotdice.model.results import Question
-from hotdice.solver.race import solve_afresh
-from hotdice.solver.sweep import rare_points
+from hotdice.research.advice import advise
 from tests.oracle import games, press, race, scorer
 from tests.oracle.press import OPTIMAL
 from tests.support import COIN, assert_games_fit, engine_for, run_of, seated
@@ -216,7 +216,7 @@ def test_too_large_an_evaluation_is_refused_with_its_size():
 def test_a_costly_games_turns_are_stored_only_where_the_solver_held_them(monkeypatch, changes):
     table = engine_for("greed-two-dice", target=6, **changes).table
     usual = solve_afresh(table, 2, cores=1)
-    monkeypatch.setattr("hotdice.solver.race.COSTLY_ROW", 0)
+    monkeypatch.setattr("hotdice.engines.race.solver.equilibrium.COSTLY_ROW", 0)
     costly = solve_afresh(table, 2, cores=1)
     assert costly.summary == usual.summary
     assert (costly.stored is not None) == bool(changes)

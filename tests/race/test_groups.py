@@ -7,10 +7,10 @@ import pytest
 from pytest import approx
 
 import hotdice
-from hotdice.evaluator.race import evaluate_in, first_frame
+from hotdice.engines.race.evaluator.game import evaluate_in, first_frame
+from hotdice.engines.race.simulator import drawing
+from hotdice.engines.race.surveys.groups import losses, seat_shares
 from hotdice.paths import NEAR_BEST_LOSSES
-from hotdice.simulator import drawing
-from hotdice.surveys.groups import losses, seat_shares
 from tests.support import assert_games_fit, engine_for, games_in, run_of, seated
 
 STREAK = {"bust_streak": {"busts": 2, "penalty": 2}, "floor": -2}

@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from hotdice.advisor.advice import advise
+from hotdice.engines.race.turn import points, sweep
+from hotdice.engines.race.turn.foresight import bounds_stay_apart
 from hotdice.errors import HotdiceError, TooLargeError
 from hotdice.model.results import Question
+from hotdice.research.advice import advise
 from hotdice.rules import PressRules, scoring
-from hotdice.solver import points, sweep
-from hotdice.solver.foresight import bounds_stay_apart
 from tests.support import engine_for
 
 

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import hotdice
+from hotdice.engines.race.evaluator.game import evaluate_in, first_frame
+from hotdice.engines.race.solver import chain, equilibrium, limits
+from hotdice.engines.race.solver.iteration import Iteration
+from hotdice.engines.race.solver.positions import tabulate_positions
+from hotdice.engines.race.surveys.duel import RaceDuel
 from hotdice.errors import HotdiceError, InexactError
-from hotdice.evaluator.race import evaluate_in, first_frame
 from hotdice.rules import PressRules, rules_in_words
-from hotdice.solver import chain, limits, race
-from hotdice.solver.iteration import Iteration
-from hotdice.solver.positions import tabulate_positions
-from hotdice.surveys.duel import Duel
 from tests.oracle import games, press
 from tests.race.test_game import ORACLE_ERROR, PLAYERS, fewer, oracle_cap, oracle_shares, tables
 from tests.support import assert_games_fit, engine_for, run_of, seated
@@ -83,7 +83,7 @@ def test_deep_debts_are_solved_in_few_passes(monkeypatch):
         return real(links, order, *rest)
 
     monkeypatch.setattr(chain, "_pass", counted)
-    solution = race.solve_afresh(slow_engine().table, 2, cores=1).summary
+    solution = equilibrium.solve_afresh(slow_engine().table, 2, cores=1).summary
     assert solution.converged and solution.error < 1e-9
     assert solution.win[0] == approx(SLOW_SHARE, abs=solution.error)
     assert 0 < sum(valued) < 3e7  # positions, which take about a second
@@ -92,9 +92,9 @@ def test_deep_debts_are_solved_in_few_passes(monkeypatch):
 @pytest.mark.slow
 def test_a_floor_that_is_too_shallow_is_deepened_only_as_far_as_it_must_be(monkeypatch):
     table = engine_for("greed-two-dice", **PENALTY).table
-    usual = race.solve_afresh(table, 2, cores=1).summary
+    usual = equilibrium.solve_afresh(table, 2, cores=1).summary
     monkeypatch.setattr(limits, "lowest_score", lambda *_: usual.floor * 3 // 4)
-    deepened = race.solve_afresh(table, 2, cores=1).summary
+    deepened = equilibrium.solve_afresh(table, 2, cores=1).summary
     assert deepened.error < 1e-9
     assert deepened.win[0] == approx(NO_FLOOR_SHARE, abs=5e-10 + deepened.error)
     assert 1.05 * usual.floor < deepened.floor < usual.floor * 3 // 4
@@ -150,7 +150,7 @@ def test_three_players_with_both_penalties():
 
 def test_nobody_exploits_the_optimum_and_the_losses_add_up():
     engine = engine_for("greed-two-dice", **STREAK, floor=-8, ending="first-to-target")
-    duel, (weak, best) = Duel(engine.table), seated(engine, "bank-at:points=9", "optimal-win")
+    duel, (weak, best) = RaceDuel(engine.table), seated(engine, "bank-at:points=9", "optimal-win")
     assert duel.against_best_response(best) == approx(0.5, abs=1e-7)
     share = (duel.shares([weak, best]).win[0] + duel.shares([best, weak]).win[1]) / 2
     assert duel.against_best_response(weak) < share

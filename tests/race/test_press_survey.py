@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from hotdice import advise
-from hotdice.surveys import press_turn as survey
+from hotdice.engines.race.surveys import turn as survey
 from tests.support import engine_for, seated
 
 

@@ -5,10 +5,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
 
-from hotdice.advisor.advice import advise
+from hotdice.engines.race.turn import points
 from hotdice.errors import HotdiceError, TooLargeError
 from hotdice.model.results import Question
-from hotdice.solver import points
+from hotdice.research.advice import advise
 from tests.oracle import games, press, scorer
 from tests.support import COIN, assert_turns_fit, engine_for, run_of, seated
 

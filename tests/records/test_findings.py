@@ -8,10 +8,10 @@ from pytest import approx
 from scipy import stats
 
 import hotdice
-from hotdice.records import statistics
-from hotdice.records.anonymity import anonymised
-from hotdice.records.findings import Judge
-from hotdice.records.results import Throw
+from hotdice.research.records import statistics
+from hotdice.research.records.anonymity import anonymised
+from hotdice.research.records.findings import Judge
+from hotdice.research.records.results import Throw
 from tests.records.playing import ARTICLE, play, save
 from tests.support import FALSE_ALARM, engine_for
 

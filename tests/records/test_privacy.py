@@ -8,13 +8,13 @@ import pytest
 import xlsxwriter
 
 import hotdice
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
 from hotdice.errors import HotdiceError
-from hotdice.jobs import grade
-from hotdice.jobs.task import Task
 from hotdice.paths import HOME
 from hotdice.rules import load_game
 from hotdice.study.folder import Study
+from hotdice.study.jobs import grade
+from hotdice.study.jobs.task import Task
 from hotdice.study.plan import Plan
 from hotdice.study.privacy import protect_records
 from tests.records.playing import ARTICLE, GAMES, NAMES, play, save, with_slips
@@ -199,7 +199,7 @@ def test_a_copy_of_play_with_slips_earns_the_same_grades(study, name):
         (game := study / f"games/{name}.yaml").write_text(GAMES[name])
     else:
         game = shutil.copy(HOME / f"tests/python_games/games/{name}.py", study / "games")
-    engine, rng = Engine(load_game(game)), Random(1)
+    engine, rng = choose_engine(load_game(game)), Random(1)
     originals = [add(study, f"{name}/{group}.csv") for group in NAMES[:2]]
     for path in originals:
         rows = [row for n in range(12) for row in play(engine, 2, rng, f"Ann {n}", 10).rows]

@@ -6,7 +6,7 @@ import pytest
 from xlsxwriter import Workbook
 
 import hotdice
-from hotdice.records.vocabulary import LIMITS
+from hotdice.research.records.vocabulary import LIMITS
 from tests.records.playing import ARTICLE
 
 ROWS = [line.split(",") for line in ARTICLE.split()]

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import hotdice
 from hotdice.cli import app
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
 from hotdice.rules import load_game
 from tests.records.playing import ARTICLE, GAMES, play, save, with_slips, write_games
 from tests.support import large_ones_slow
@@ -53,7 +53,7 @@ def test_the_command_prints_grades_the_better_moves_and_the_problems(tmp_path):
 )
 def test_points_are_the_best_mean_with_luck_and_less_cost(name, games, tmp_path):
     game, rng = games.get(name, name), Random(0)
-    engine = Engine(load_game(game))
+    engine = choose_engine(load_game(game))
     played = [play(engine, 2, rng, str(n), most_turns=6) for n in range(10)]
     grades = hotdice.grade(game, save(tmp_path / "a.csv", [r for g in played for r in g.rows]))
     assert grades.problems == []
@@ -66,7 +66,7 @@ def test_points_are_the_best_mean_with_luck_and_less_cost(name, games, tmp_path)
 
 @pytest.mark.parametrize("name", [name for name in GAMES if name not in ("pair", "night")])
 def test_a_result_is_the_first_seats_share_with_luck_and_less_cost(name, games, tmp_path):
-    engine, rng = Engine(load_game(games[name])), Random(1)
+    engine, rng = choose_engine(load_game(games[name])), Random(1)
     played = [play(engine, 2, rng, str(n), most_turns=10_000) for n in range(8)]
     record = save(tmp_path / "a.csv", [row for each in played for row in each.rows])
     grades = hotdice.grade(games[name], record, aim="win")
@@ -156,7 +156,7 @@ def test_a_lone_players_unmarked_turns_are_not_guessed(graded):
 @pytest.mark.parametrize("aim", ["points", "win"])
 @pytest.mark.parametrize("name", ["short", "owing", "rider", "pair"])
 def test_no_slip_stops_the_grading(name, aim, games, tmp_path):
-    engine, rng = Engine(load_game(games[name])), Random(2)
+    engine, rng = choose_engine(load_game(games[name])), Random(2)
     rows = [row for n in range(30) for row in play(engine, 2, rng, str(n), 12).rows]
     grades = hotdice.grade(games[name], save(tmp_path / "a.csv", with_slips(rows, rng)), aim=aim)
     assert grades.problems and all(player.cost >= 0 for player in grades.players)

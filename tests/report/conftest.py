@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from hotdice.report.site import build_site
-from hotdice.store.layout import layout_for
-from hotdice.store.loading import build_database
+from hotdice.study.store.layout import layout_for
+from hotdice.study.store.loading import build_database
 
 LAYOUT = layout_for(quick=True)
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hotdice.files.names import slug
-from hotdice.report.contents import Coverage, list_pages, site_files
+from hotdice.study.pages import Coverage, list_pages, site_files
 
 pytestmark = pytest.mark.xdist_group("report")
 

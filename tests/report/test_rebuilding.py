@@ -12,10 +12,10 @@ import pytest
 
 from hotdice.errors import HotdiceError
 from hotdice.files.names import slug
-from hotdice.report.contents import Coverage, list_pages, site_files
+from hotdice.files.publishing import replacing_site
 from hotdice.report.inputs import Inputs
 from hotdice.report.outline import read_outline
-from hotdice.report.publishing import replacing_site
+from hotdice.study.pages import Coverage, list_pages, site_files
 from tests.workflow.harness import cli
 
 pytestmark = pytest.mark.xdist_group("report")
@@ -154,7 +154,7 @@ def test_a_syntax_error_needs_no_build(tmp_path, text, problem):
 
 
 def test_listing_the_pages_imports_nothing_slow():
-    script = "import sys, hotdice.report.contents; print(*sys.modules)"
+    script = "import sys, hotdice.study.pages; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "jinja2" in loaded
     assert not {"polars", "altair", "duckdb", "numba", "numpy"} & set(loaded)

@@ -13,7 +13,7 @@ SERVE = """
 import hotdice, pathlib
 from hotdice.cli import main
 from hotdice.report.site import build_site
-from hotdice.store.layout import layout_for
+from hotdice.study.store.layout import layout_for
 
 hotdice.build = lambda study, quick, full: build_site(pathlib.Path(), layout_for(quick), {}, 1)
 main()

@@ -5,7 +5,7 @@ from pytest import approx
 
 import hotdice
 from hotdice import HotdiceError, evaluate, strategy, tune
-from hotdice.research.search import search
+from hotdice.engines.search import search
 
 
 @pytest.fixture(scope="module")

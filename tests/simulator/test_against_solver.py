@@ -12,8 +12,8 @@ import pytest
 
 import hotdice
 from hotdice import HotdiceError, strategy
-from hotdice.engine import Engine
-from hotdice.evaluator.race import first_frame
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.race.evaluator.game import first_frame
 from hotdice.rules import load_game
 from tests.oracle import mixtures
 from tests.support import assert_games_fit, engine_for, run_of, seated
@@ -42,7 +42,7 @@ def chooser(turn):
 def python_engine(rng, keys, folder):
     path = folder / f"mixture-{rng.getrandbits(32)}.py"
     path.write_text(mixtures.python_mixture(rng, keys))
-    return Engine(load_game(path))
+    return choose_engine(load_game(path))
 
 
 def is_small(engine, players):
@@ -121,5 +121,5 @@ def test_a_last_round_in_python_counts_on_the_rivals_bust(keys, tmp_path):
     keys = keys | {"ending": "rounds", "rounds": 2}
     source = mixtures.PYTHON_GAME.format(dice=[1], moves=[[scores, [], []]], scores=[0], keys=keys)
     (tmp_path / "points.py").write_text(source)
-    engine = Engine(load_game(tmp_path / "points.py"))
+    engine = choose_engine(load_game(tmp_path / "points.py"))
     assert_simulation_is_unbiased(engine, ["optimal-points", "optimal-win"])

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
+from hotdice.engines.simulation import BLOCK
 from hotdice.model.results import Tally
-from hotdice.simulator.blocks import BLOCK
 from tests.support import engine_for, games_in, lengths_of, run_of
 
 SEATINGS = [

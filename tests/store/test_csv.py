@@ -3,7 +3,7 @@ from io import StringIO
 
 import polars as pl
 
-from hotdice.store.csv import spreadsheet_csv
+from hotdice.study.store.csv import spreadsheet_csv
 
 MISREAD = [
     *("3-3-3", "1-2", "1/3", "10/35/200", "1,2", "3 1/2", "1e5", "1E+5", "007", "9" * 20, "0.50"),

@@ -6,9 +6,9 @@ import duckdb
 import pytest
 
 from hotdice import HotdiceError, open_results
-from hotdice.store.loading import build_database
-from hotdice.store.parquet import typed_frame, write_table
-from hotdice.store.statements import read_only
+from hotdice.study.store.loading import build_database
+from hotdice.study.store.parquet import typed_frame, write_table
+from hotdice.study.store.statements import read_only
 
 
 def build(folder, score=3, derivations=()):

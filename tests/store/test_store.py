@@ -8,9 +8,9 @@ import pytest
 from hotdice import HotdiceError, open_results
 from hotdice.errors import BuildError
 from hotdice.files.writing import replacing_folder, restore_folder
-from hotdice.store.layout import Layout
-from hotdice.store.loading import build_database
-from hotdice.store.parquet import typed_frame, write_table
+from hotdice.study.store.layout import Layout
+from hotdice.study.store.loading import build_database
+from hotdice.study.store.parquet import typed_frame, write_table
 from tests.workflow.harness import cli, last_words
 
 SHARD = {"experiment": "e", "game": "g", "strategy": "s", "score": 3, "games": 6 * 10**9}

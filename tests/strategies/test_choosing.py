@@ -7,7 +7,7 @@ from pytest import approx
 
 import hotdice
 from hotdice import HotdiceError, strategy
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
 from hotdice.paths import HOME
 from hotdice.rules import load_game
 from tests.model.test_contract import assert_referee_agrees
@@ -112,7 +112,7 @@ def test_in_a_game_in_python():
     def pay_for_a_one(choice):
         return [move for move in choice.moves if (move.state == 1) == (choice.roll == (1,))]
 
-    toll = Engine(load_game(HOME / "tests/python_games/games/toll.py"))
+    toll = choose_engine(load_game(HOME / "tests/python_games/games/toll.py"))
     # A first 1 is too little to bank. After paying, only a 4 is enough, and it makes 3.
     turn = toll.evaluate_turn(*run_of(toll, choosing(pay_for_a_one)).policies)
     assert turn.mean == approx((2 + 4 + 3 / 3) / 3)

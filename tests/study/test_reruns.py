@@ -11,12 +11,12 @@ import pytest
 
 from hotdice.paths import HOME
 from hotdice.rules import load_game
-from hotdice.store.schema import tables
 from hotdice.study.folder import Study
 from hotdice.study.job import Job
 from hotdice.study.kinds import KINDS
 from hotdice.study.plan import Plan
-from hotdice.workflow.dependencies import JOB_CODE
+from hotdice.study.store.schema import tables
+from hotdice.study.workflow.dependencies import JOB_CODE
 from tests.workflow.harness import TINY, copy_study, edit
 
 
@@ -86,8 +86,8 @@ def test_moving_a_study_reruns_nothing(study):
 
 
 EVERY_JOBS_IMPORTS = """
-import importlib, pkgutil, sys, hotdice.jobs
-for module in pkgutil.iter_modules(hotdice.jobs.__path__, "hotdice.jobs."):
+import importlib, pkgutil, sys, hotdice.study.jobs
+for module in pkgutil.iter_modules(hotdice.study.jobs.__path__, "hotdice.study.jobs."):
     importlib.import_module(module.name)
 print(*(m.__file__ for name, m in sys.modules.items() if name.startswith("hotdice.")), sep="\\n")
 """
@@ -101,7 +101,7 @@ def test_the_hash_of_the_jobs_code_covers_all_that_they_import():
 
 
 def test_planning_loads_no_engine():
-    modules = "hotdice.cli.launch, hotdice.study.plan, hotdice.report.contents"
+    modules = "hotdice.cli.launch, hotdice.study.plan, hotdice.study.pages"
     program = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numba", "polars", "altair", "duckdb"} & set(loaded)

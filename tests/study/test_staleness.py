@@ -15,7 +15,7 @@ from hotdice.files.reads import Reads
 from hotdice.files.scripts import run_file
 from hotdice.files.watching import watching
 from hotdice.rules import load_game
-from hotdice.store.reading import Queries
+from hotdice.study.store.reading import Queries
 
 # It lies outside the study, and its path is computed.
 FILE = 'Path(__file__).resolve().parents[2] / "far" / ("li" + "mit.csv")'

@@ -4,14 +4,15 @@ import sys
 
 import pytest
 
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.files import browser_data
+from hotdice.report.play_pages import PlayableGame, manifest_script
+from hotdice.research.export import export_game
 from hotdice.study.folder import Study
-from hotdice.web import PlayableGame, manifest_script, scripts
-from hotdice.web.export import export_game
 
 
 def exported(name, players, folder):
-    export_game(Engine(Study.find(None).game(name)), players, folder)
+    export_game(choose_engine(Study.find(None).game(name)), players, folder)
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
@@ -35,9 +36,9 @@ def test_the_player_counts_that_a_browser_can_take_are_exported(tmp_path, name, 
 
 
 def test_shards_are_small_and_each_key_is_in_the_one_that_its_order_says(tmp_path, monkeypatch):
-    monkeypatch.setattr(scripts, "SHARD_BYTES", 200)
+    monkeypatch.setattr(browser_data, "SHARD_BYTES", 200)
     entries = {str(number): [number % 7] * 5 for number in range(300)}
-    first_keys = scripts.write_shards(tmp_path, "part", entries)
+    first_keys = browser_data.write_shards(tmp_path, "part", entries)
     assert max(file.stat().st_size for file in tmp_path.iterdir()) < 300
     for key, value in entries.items():
         number = sum(first <= key for first in first_keys) - 1
@@ -54,5 +55,5 @@ def test_a_name_survives_the_manifest_and_cannot_end_its_script():
 
 
 def test_listing_games_does_not_load_numba():
-    check = "import sys, hotdice.web; sys.exit('numba' in sys.modules)"
+    check = "import sys, hotdice.report.play_pages; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False, timeout=60).returncode == 0

@@ -1,6 +1,6 @@
 import json
 
-from hotdice.web.offline import SMALL_BYTES, write_worker
+from hotdice.report.offline import SMALL_BYTES, write_worker
 
 
 def test_a_game_is_saved_unasked_without_its_tables_for_four_and_five(tmp_path):

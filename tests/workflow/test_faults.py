@@ -12,7 +12,7 @@ import pytest
 from filelock import FileLock
 
 from hotdice.paths import cache_folder
-from hotdice.workflow.failure import GO_ON
+from hotdice.study.workflow.failure import GO_ON
 from tests.workflow.harness import (
     BUILD,
     SNAKEMAKE,

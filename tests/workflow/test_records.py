@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from hotdice.errors import HotdiceError
-from hotdice.jobs import grade
-from hotdice.jobs.task import Task
 from hotdice.study.folder import Study
+from hotdice.study.jobs import grade
+from hotdice.study.jobs.task import Task
 from hotdice.study.plan import Plan
 from tests.records.playing import ARTICLE
 from tests.workflow.harness import BUILD, TINY, copy_study, steps, succeed, would_run

@@ -9,9 +9,9 @@ import pytest
 
 from hotdice import HotdiceError, open_results, simulate
 from hotdice.errors import BuildError
-from hotdice.jobs.runner import run_job
-from hotdice.jobs.task import Task
 from hotdice.study.folder import Study
+from hotdice.study.jobs.runner import run_job
+from hotdice.study.jobs.task import Task
 from hotdice.study.plan import Plan
 from tests.workflow.harness import HOTDICE, cli, edit, last_words
 
@@ -75,7 +75,7 @@ def test_a_strategy_that_is_edited_during_a_build_is_not_stored_as_the_old_one(s
 
 
 def test_a_job_may_return_only_the_tables_that_its_kind_declares(built, tmp_path, monkeypatch):
-    monkeypatch.setattr("hotdice.jobs.solve.run", lambda _: {"solutions": [], "odds": []})
+    monkeypatch.setattr("hotdice.study.jobs.solve.run", lambda _: {"solutions": [], "odds": []})
     task = Task(Plan(Study(built)).jobs["solve.dash"], built)
     with pytest.raises(KeyError, match=r"solve returned \['odds'\]"):
         run_job(task, [], [], tmp_path / "reads.json", "key")

@@ -12,14 +12,14 @@ from hotdice.errors import HotdiceError, suggestion
 from hotdice.files.folders import files_under
 from hotdice.files.hashing import source_hash
 from hotdice.files.reads import Reads
-from hotdice.native.workers import available_cores
+from hotdice.engines.native.workers import available_cores
 from hotdice.paths import HOME, RULES
 from hotdice.report.prefetching import prefetch
 from hotdice.report.quarto import check_quarto
-from hotdice.store.layout import LOADING, RENDERING
+from hotdice.study.store.layout import LOADING, RENDERING
 from hotdice.study.kinds import KINDS
 from hotdice.study.privacy import protect_records
-from hotdice.workflow.dependencies import DATABASE_CODE, SITE_CODE, outputs_wanted_by
+from hotdice.study.workflow.dependencies import DATABASE_CODE, SITE_CODE, outputs_wanted_by
 
 _CODE = _run.code
 _layout = _run.summaries

@@ -13,8 +13,8 @@ from pathlib import Path
 from hotdice.files.names import spelled
 from hotdice.study.folder import Study
 from hotdice.study.plan import Plan
-from hotdice.workflow.failure import exiting
-from hotdice.workflow.run import Run
+from hotdice.study.workflow.failure import exiting
+from hotdice.study.workflow.run import Run
 
 # Snakemake would wrap a message in a traceback, and a strategy's prints would spoil --dag.
 with exiting(sys.stderr), redirect_stdout(sys.stderr):

@@ -2,8 +2,8 @@
 // Each script here that is named for a module of `records/` mirrors that module. A test holds them
 // equal, down to the messages.
 
-import sentences from "hotdice/records/sentences.json";
-import vocabulary from "hotdice/records/vocabulary.json";
+import sentences from "hotdice/research/records/sentences.json";
+import vocabulary from "hotdice/research/records/vocabulary.json";
 import { decimal } from "../play/dom.js";
 
 export const { limits: LIMITS, separators: SEPARATORS, kinds: KINDS, headings: HEADINGS } =

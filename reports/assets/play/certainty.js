@@ -1,4 +1,4 @@
-// Which plays of a race win or lose for certain, as in `advisor/certainty.py`.
+// Which plays of a race win or lose for certain, as in `engines/race/advisor/certainty.py`.
 
 import { range } from "./data.js";
 import * as rules from "./race.js";

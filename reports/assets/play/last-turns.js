@@ -1,4 +1,4 @@
-// A player's last turn of a race, solved on its own, as in `advisor/last_turns.py`.
+// A player's last turn of a race, solved on its own, as in `engines/race/advisor/last_turns.py`.
 // For the final mover the rules give each payoff. With rivals still to come they are estimated.
 
 import { range } from "./data.js";

@@ -1,4 +1,5 @@
-// What each final score of a pot's turn pays, and which plays are certain: see `advisor/pots.py`.
+// What each final score of a pot's turn pays, and which plays are certain.
+// See `engines/pot/advisor.py`.
 // A score's `rank` is its place in `game.scores`, the best first.
 
 import { range, sum } from "./data.js";

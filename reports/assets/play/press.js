@@ -125,7 +125,7 @@ async function plan(game, position, units, state) {
   });
 }
 
-/** The best that the site has, as in `advisor/races.py`. With none, the advice is for points. */
+/** The site's best source, as in `race/advisor/valuation.py`. With none, advice is for points. */
 function stakesToWin(game, turn, table, first, width) {
   const hasTables = game.players.includes(table.length);
   const isSolved = hasTables && table.length === 2;

@@ -60,7 +60,7 @@ function judge(race, table, order) {
 
 export const countsSeats = (race, { playoff }) => race.ending >= EQUAL_TURNS || Boolean(playoff);
 
-/** From a position's fields, as in `advisor/questions.py`. */
+/** From a position's fields, as in `research/questions.py`. */
 export function tableOf(race, position) {
   const { scores, busts, opened, seat, round, playoff } = position;
   const reached = scores.findIndex((score) => score >= race.shown_target);

@@ -1,5 +1,5 @@
 // What each end of a turn pays in a race. Tables count points in units.
-// For three or more, the payoffs are those of `NearBest` in `solver/groups.py`.
+// For three or more, the payoffs are those of `NearBest` in `engines/race/solver/near_best.py`.
 // A turn's *stakes* are its tables, the `least` bank, the `cap` to which it is followed, the
 // payoffs of a `bank` and of each kind of `bust`, and the `basis` of the advice that they give.
 
@@ -9,7 +9,7 @@ import * as rules from "./race.js";
 import { sweep } from "./sweep.js";
 import { BANK, WIN } from "./turn.js";
 
-const EXACT_WITHIN = 1e-6; // as in `advisor/worth.py`
+const EXACT_WITHIN = 1e-6; // as in `engines/worth.py`
 const rememberedGains = latest(4);
 const TOLERANCE = 1e-12; // what the cap on a turn may cost
 
@@ -112,7 +112,7 @@ export function capFor(reach, bank, width, tolerance = TOLERANCE) {
   return cap;
 }
 
-/** Where the tables of `web/duels.py` hold a position. The rival is to move. */
+/** Where the tables of `engines/race/export_duels.py` hold a position. The rival is to move. */
 export function address({ race }, { lowest, lead, highest, byDeficit }, rival, own) {
   const [limited, playsOn] = [rival.left !== rules.UNLIMITED, race.ties === rules.PLAY_ON];
   const relative = limited && byDeficit;

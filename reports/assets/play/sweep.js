@@ -3,7 +3,7 @@
 //     rolled(t, s) = Σ P(kind) bust(kind) + Σ P(roll) max over moves (p, s') of kept(t + p, s')
 //     kept(t, s)   = max(bank(t, s), rolled(t, s)), or rolled(t, s) alone where it must roll
 //
-// The tables are those of `solver/grouping.py`.
+// The tables are those of `engines/race/turn/vector_form.py`.
 
 const BUSY_MS = 30; // the longest that the page goes without answering a tap
 const DIP = 1e-12; // A smaller fall in the payoffs is only rounding.
@@ -56,7 +56,7 @@ export class Sweep {
     this.merged = typed(turn.merged ?? turn.pruned);
     this.lowest = new Float64Array(this.states); // of the payoffs in later rows
     this.ceiling = new Float64Array(this.states); // Rolling is worth no more than this.
-    this.solved = new Int32Array(this.states); // by family: when its groups were last solved
+    this.solved = new Int32Array(this.states); // by cluster: when its groups were last solved
     this.safe = turn.ends.map((ends, at) => 1 - ends.reduce((a, b) => a + b, 0) / turn.total[at]);
   }
 
@@ -126,10 +126,10 @@ export class Sweep {
 
   /** The worth of the state's rolls that have moves, times their weights. */
   #roll(given, first, state, now) {
-    const { family, groups, uses, group, times, worth } = given;
-    if (this.solved[family[state]] !== now) {
-      this.solved[family[state]] = now;
-      for (let each = groups[family[state]]; each < groups[family[state] + 1]; each++) {
+    const { cluster, groups, uses, group, times, worth } = given;
+    if (this.solved[cluster[state]] !== now) {
+      this.solved[cluster[state]] = now;
+      for (let each = groups[cluster[state]]; each < groups[cluster[state] + 1]; each++) {
         worth[each] = groupWorth(given, each, this.plan, first);
       }
     }

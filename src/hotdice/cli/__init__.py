@@ -1,4 +1,14 @@
-"""The command line. Commands import what they need when they run, to keep start-up short."""
+"""The command line. This file lists the commands, so read it first.
+
+| modules | commands |
+|---|---|
+| `games.py`, `advice.py` | `solve`, `evaluate`, `simulate`, `replay` and `advise` |
+| `research.py` | `tune`, `compare` and `balance` |
+| `grading.py` | `grade`, `dice` and `anonymise` |
+| `studies.py` | `build` and the rest, helped by the other modules |
+
+It may import any package. Commands import what they need when they run, to keep start-up short.
+"""
 
 import io
 import logging
@@ -44,13 +54,17 @@ def _options(
     pass
 
 
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+def show_notes() -> None:
     handler, notes = logging.StreamHandler(), logging.getLogger("hotdice")
     handler.setFormatter(logging.Formatter("note: %(message)s"))
     notes.addHandler(handler)
     notes.setLevel(logging.INFO)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    show_notes()
     try:
         app(prog_name="hotdice")
     except HotdiceError as error:

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
 from hotdice.errors import HotdiceError
 from hotdice.files.documents import read_document, read_model
-from hotdice.research.combos import impossible_combos
 from hotdice.rules import rules_in_words
 from hotdice.rules.loading import declares_a_game
 from hotdice.rules.python import PythonRules
@@ -44,7 +43,7 @@ def check_file(file: str, study: Path | None) -> tuple[str, list[str]]:
 
 
 def _game(file: str, study: Path | None) -> tuple[str, list[str]]:
-    engine = Engine(Study.find(study).game(file))
+    engine = choose_engine(Study.find(study).game(file))
     engine.solve_points()  # A turn that is too long to follow shows only here.
     rules, turn = engine.game.rules, engine.model.turn
     meaning = rules_in_words(rules)
@@ -55,7 +54,7 @@ def _game(file: str, study: Path | None) -> tuple[str, list[str]]:
         )
     meaning += [
         f"Warning: the combo '{name}' cannot occur in any roll of this game."
-        for name in impossible_combos(engine)
+        for name in (engine.scorer.impossible_combos(turn.faces) if engine.scorer else ())
     ]
     if reason := engine.unsolvable_reason(2):
         meaning.append(f"Two players cannot be solved exactly: {reason}")
@@ -76,7 +75,7 @@ def _experiment(path: Path, folder: Path | None) -> list[str]:
     plan, meaning = Plan(study), []
     for trial in read_trials(study, path):
         for count in plan.players(trial):
-            trial.check_opponent(count, Engine(trial.game).unsolvable_reason)
+            trial.check_opponent(count, choose_engine(trial.game).unsolvable_reason)
         labels = [entry.label for group in trial.groups for entry in group]
         listed = [*labels[:6], f"{len(labels) - 6} more"] if len(labels) > 7 else labels
         jobs, given = plan.trial_jobs(trial), trial.experiment

@@ -17,7 +17,7 @@ from hotdice.cli.output import (
 )
 
 if TYPE_CHECKING:
-    from hotdice.records.results import Grades, Problem
+    from hotdice.research.records.results import Grades, Problem
 
 MOST_PROBLEMS = 40
 WIDTH = 100

@@ -16,14 +16,14 @@ from platformdirs import user_cache_path
 from snakemake import cli
 
 from hotdice.cli.narrator import Narrator
+from hotdice.engines.native.workers import available_cores
 from hotdice.errors import BuildError, HotdiceError
 from hotdice.files.names import slug
-from hotdice.jobs.forking import fork_server
-from hotdice.native.workers import available_cores
 from hotdice.paths import HOME, cache_folder
-from hotdice.store.layout import layout_for
 from hotdice.study.folder import Study
-from hotdice.workflow.failure import explained
+from hotdice.study.jobs.forking import fork_server
+from hotdice.study.store.layout import layout_for
+from hotdice.study.workflow.failure import explained, raising_failures
 
 # With any of these options Snakemake builds nothing, and speaks for itself.
 _QUESTIONS = """dryrun dag rulegraph filegraph d3dag summary detailed_summary report reporter lint
@@ -31,6 +31,7 @@ _QUESTIONS = """dryrun dag rulegraph filegraph d3dag summary detailed_summary re
     print_compilation unlock touch cleanup_metadata delete_all_output delete_temp_output"""
 
 
+@raising_failures()
 def launch(
     study: str | None,
     mode: str,

@@ -13,7 +13,7 @@ from snakemake.logging import logger
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from hotdice.errors import BuildError, HotdiceError
-from hotdice.workflow.failure import GO_ON, reported
+from hotdice.study.workflow.failure import GO_ON, reported
 
 LEAST_FREE_BYTES = 5_000_000
 SILENT = ("all", "database", "page")  # rules that only name what others made

@@ -13,8 +13,8 @@ import typer
 from hotdice.errors import HotdiceError
 
 if TYPE_CHECKING:
+    from hotdice.engines.native.workers import Progress
     from hotdice.model.faces import FaceNames
-    from hotdice.native.workers import Progress
 
 _json_streams: list[TextIO] = []
 
@@ -60,10 +60,10 @@ def number_in(option: str, text: str) -> int:
 
 
 def face_names(game: str, study: Path | None) -> "FaceNames":
-    from hotdice.engine import Engine
+    from hotdice.engines.choosing import choose_engine
     from hotdice.study.folder import Study
 
-    return Engine(Study.find(study).game(game)).model.turn.names
+    return choose_engine(Study.find(study).game(game)).model.turn.names
 
 
 def print_json(value: Any, **more: object) -> None:

@@ -9,7 +9,7 @@ from typer import Argument, Context, Option
 
 from hotdice.cli.output import Cores, Json, StudyOption, print_json, print_table
 from hotdice.errors import HotdiceError
-from hotdice.workflow.startup import collect_seldom
+from hotdice.study.workflow.startup import collect_seldom
 
 ResultsOption = Annotated[Path, Option(help="The folder that a build wrote.")]
 
@@ -31,17 +31,20 @@ def build(
     """Run the whole pipeline into results/. Arguments after -- go to Snakemake."""
     collect_seldom()
     from hotdice.cli.launch import launch
-    from hotdice.workflow.building import PAGE_IS_AT, SITE_IS_AT
 
-    if quick and full:
-        raise HotdiceError("--quick and --full exclude each other. Choose one.")
+    mode = mode_of(quick, full)
     extra = list(context.args)
     # With no study named, the first of those lands here.
     if study and (study.startswith("-") or not _names_a_study(study)):
         extra, study = [study, *extra], None
-    mode = "quick" if quick else "full" if full else "default"
     for page in launch(study, mode, only or [], cores, slurm, extra):
-        print(f"{PAGE_IS_AT if only else SITE_IS_AT}{page}")
+        print(f"The {'page' if only else 'site'} is at {page}")
+
+
+def mode_of(quick: bool, full: bool) -> str:
+    if quick and full:
+        raise HotdiceError("--quick and --full exclude each other. Choose one.")
+    return "quick" if quick else "full" if full else "default"
 
 
 def _names_a_study(word: str) -> bool:
@@ -121,9 +124,9 @@ def sql(
     json: Json = False,
 ) -> None:
     """Query the results, read-only."""
-    from hotdice.store.csv import safe_csv, spreadsheet_csv
-    from hotdice.store.plain import plain_rows
-    from hotdice.store.reading import Database
+    from hotdice.study.store.csv import safe_csv, spreadsheet_csv
+    from hotdice.study.store.plain import plain_rows
+    from hotdice.study.store.reading import Database
 
     if json and (csv or spreadsheet):
         other = "--csv" if csv else "--spreadsheet"
@@ -154,7 +157,7 @@ def serve(
     """Preview the site on this machine only."""
     import hotdice
     from hotdice.cli.serving import serve_and_rebuild, serve_site
-    from hotdice.store.layout import layout_for
+    from hotdice.study.store.layout import layout_for
 
     if not watch:
         if study or full:

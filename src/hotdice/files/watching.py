@@ -2,7 +2,7 @@
 
 Python's audit hooks report each file that is opened, folder that is listed and module that is run.
 They miss three things, whose functions are wrapped instead: asking whether a file exists, reading
-an environment variable, and Polars' readers, which open files in Rust. `store/reading.py` reports
+an environment variable, and Polars' readers, which open files in Rust. The store's reader reports
 DuckDB's files. Anything else that could bring in data makes the record *unwatched*, and then the
 work is done again in every build.
 """

@@ -15,23 +15,41 @@ class Match(Protocol):
     def unit(self) -> int:
         """The points in one step of a score."""
 
+    @property
+    def sign(self) -> int:
+        """1 where a higher score is better, and -1 where a lower one is."""
+
     def start(self, players: int, /) -> Any: ...
+
+    def players(self, position: Any, /) -> int: ...
 
     def mover(self, position: Any, /) -> int: ...
 
     def score(self, position: Any, seat: int, /) -> int: ...
 
-    def least_bank(self, position: Any, /) -> int | None:
-        """The fewest points on which the mover may choose to stop, if there is such a rule."""
+    def first_state(self, position: Any, /) -> int:
+        """The state of the turn graph in which the mover's turn starts."""
 
     def offer(self, position: Any, /) -> tuple[int, int] | None:
         """The points and state of a turn that the mover may take over."""
 
-    def after(self, position: Any, outcome: Outcome, /) -> Sequence[Any]:
+    def least_bank(self, position: Any, /) -> int | None:
+        """The fewest points on which the mover may choose to stop, if there is such a rule."""
+
+    def choices(self, position: Any, outcome: Outcome, /) -> Sequence[str]:
+        """The names of the ways to enter a finished turn, such as the boxes that it may fill."""
+
+    def after(self, position: Any, outcome: Outcome, choice: str = "", /) -> Sequence[Any]:
         """The positions that may follow, each as likely as the others."""
 
     def shares(self, position: Any, /) -> list[float] | None:
         """Each seat's share of the win, once the game is over."""
+
+    def alone(self) -> "Match":
+        """The rules of a *lone turn*, which has no opponent and is played for points."""
+
+    def lone_position(self, position: Any, seat: int, /) -> Any:
+        """The position of `alone()` in which this seat would play a lone turn, on a score of 0."""
 
 
 AnyMatch = TypeVar("AnyMatch", bound=Match, covariant=True)
@@ -53,8 +71,9 @@ class Model(Generic[AnyMatch]):
 
     def starts(self, position: Any) -> list[tuple[int, int]]:
         """The points and states from which the mover may begin: afresh, and then any offer."""
+        fresh = 0, self.match.first_state(position)
         offer = self.match.offer(position)
-        return [(0, 0), offer] if offer and self.turn.rolls(offer[1]) else [(0, 0)]
+        return [fresh, offer] if offer and self.turn.rolls(offer[1]) else [fresh]
 
     def stop(self, position: Any, points: int, state: int) -> Outcome:
         """To be made to stop on less than may be banked is a bust."""

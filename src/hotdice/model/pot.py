@@ -21,11 +21,17 @@ class Pot(NamedTuple):
     def start(self, players: int) -> PotPosition:
         return PotPosition(players, tuple(range(players)))
 
+    def players(self, position: PotPosition) -> int:
+        return position.players
+
     def mover(self, position: PotPosition) -> int:
         return position.order[len(position.scores)]
 
     def score(self, position: PotPosition, seat: int) -> int:
         return dict(zip(position.order, position.scores, strict=False)).get(seat, 0)
+
+    def first_state(self, _position: PotPosition) -> int:
+        return 0
 
     def least_bank(self, _position: PotPosition) -> None:
         return None
@@ -33,7 +39,12 @@ class Pot(NamedTuple):
     def offer(self, _position: PotPosition) -> None:
         return None
 
-    def after(self, position: PotPosition, outcome: Outcome) -> list[PotPosition]:
+    def choices(self, _position: PotPosition, _outcome: Outcome) -> tuple[str]:
+        return ("",)
+
+    def after(
+        self, position: PotPosition, outcome: Outcome, _choice: str = ""
+    ) -> list[PotPosition]:
         """After a tie the worst score goes first, and equal scores draw lots for their places."""
         ended = position._replace(scores=(*position.scores, outcome.points))
         if outcome.kind == WIN:
@@ -53,3 +64,9 @@ class Pot(NamedTuple):
             return None
         won = position.winners
         return [(seat in won) / len(won) for seat in range(position.players)]
+
+    def alone(self) -> "Pot":
+        return self
+
+    def lone_position(self, _position: PotPosition, _seat: int) -> PotPosition:
+        return self.start(1)

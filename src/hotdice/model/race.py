@@ -44,9 +44,40 @@ class Race(NamedTuple):
     head_start: tuple[int, ...] = (0,) * MAX_SEATS  # Of one length, so that kernels fit any race.
 
     @property
+    def sign(self) -> int:
+        return 1
+
+    @property
+    def ends_at_target(self) -> bool:
+        """Whether the first bank that reaches the target ends the game."""
+        return self.ending == FIRST_TO_TARGET
+
+    @property
+    def has_rounds(self) -> bool:
+        """Whether every player has a fixed number of turns."""
+        return self.ending == ROUNDS
+
+    @property
+    def finishes_round(self) -> bool:
+        """Whether the round in which somebody reaches the target is played to its end."""
+        return self.ending == EQUAL_TURNS
+
+    @property
+    def has_play_offs(self) -> bool:
+        return ties_play_on(self)
+
+    @property
+    def has_opening(self) -> bool:
+        """Whether a player's first bank must be larger than the later ones."""
+        return self.opening > self.min_bank
+
+    @property
+    def has_floor(self) -> bool:
+        return self.floor != NO_FLOOR
+
+    @property
     def is_open_ended(self) -> bool:
-        """Whether a player may have several turns that no target cuts short."""
-        return self.ending == ROUNDS or self.ties == PLAY_ON
+        return turns_repeat(self)
 
     def alone(self) -> "Race":
         """The rules of a lone turn, which has no game score."""
@@ -60,14 +91,24 @@ class Race(NamedTuple):
     def scoreboards(self, scores: Ints) -> Ints:
         """For scores by [number, seat], as at the start of a game. Above 0, a player has opened."""
         boards = np.zeros((len(scores), len(ROWS), scores.shape[1]), np.int64)
-        boards[:, SCORE], boards[:, OPENED] = scores, (scores > 0) | (self.opening <= self.min_bank)
+        boards[:, SCORE] = scores
+        boards[:, OPENED] = (scores > 0) | (not self.has_opening)
         boards[:, TURNS_LEFT] = self.rounds or UNLIMITED
-        boards[:, CLOSES, -1] = self.ending == EQUAL_TURNS
+        boards[:, CLOSES, -1] = self.finishes_round
         return boards
 
     def start(self, players: int) -> RacePosition:
         scores = (*self.head_start, *(0,) * players)[:players]
         return position_of(0, self.scoreboards(np.array([scores]))[0])
+
+    def lone_position(self, position: RacePosition, seat: int) -> RacePosition:
+        """Only a streak of busts carries over."""
+        scoreboard = np.array(self.alone().start(1).scoreboard)
+        scoreboard[BUSTS] = position.scoreboard[BUSTS][seat]
+        return position_of(0, scoreboard)
+
+    def players(self, position: RacePosition) -> int:
+        return len(position.scoreboard[SCORE])
 
     def mover(self, position: RacePosition) -> int:
         return position.mover
@@ -75,13 +116,21 @@ class Race(NamedTuple):
     def score(self, position: RacePosition, seat: int) -> int:
         return position.scoreboard[SCORE][seat]
 
+    def first_state(self, _position: RacePosition) -> int:
+        return 0
+
     def least_bank(self, position: RacePosition) -> int:
         return least_bank(self, np.array(position.scoreboard), position.mover)
 
     def offer(self, position: RacePosition) -> tuple[int, int] | None:
         return position.offer
 
-    def after(self, position: RacePosition, outcome: Outcome) -> list[RacePosition]:
+    def choices(self, _position: RacePosition, _outcome: Outcome) -> tuple[str]:
+        return ("",)
+
+    def after(
+        self, position: RacePosition, outcome: Outcome, _choice: str = ""
+    ) -> list[RacePosition]:
         scoreboard = np.array(position.scoreboard)
         mover = end_turn(self, scoreboard, position.mover, outcome.kind, outcome.points)
         following = position_of(mover, scoreboard)
@@ -90,12 +139,25 @@ class Race(NamedTuple):
         return [following]
 
     def shares(self, position: RacePosition) -> list[float] | None:
-        players = len(position.scoreboard[SCORE])
-        return split_win(-position.mover, players) if position.mover < 0 else None
+        return split_win(-position.mover, self.players(position)) if position.mover < 0 else None
 
 
 def position_of(mover: int, scoreboard: Ints) -> RacePosition:
     return RacePosition(int(mover), tuple(map(tuple, scoreboard.tolist())))
+
+
+def row_sizes(race: Race) -> tuple[int, int, int]:
+    """How many values a seat can have in BUSTS, in TURNS_LEFT (apart from OUT) and in CLOSES."""
+    return race.streak, 2 + max(1, race.rounds), 1 + (race.ending == EQUAL_TURNS)
+
+
+def ties_play_on(race: Race) -> bool:
+    return race.ties == PLAY_ON
+
+
+def turns_repeat(race: Race) -> bool:
+    """Whether a player may have several turns that no target cuts short."""
+    return race.ending == ROUNDS or ties_play_on(race)
 
 
 def least_bank(race: Race, scoreboard: Ints, mover: int) -> int:

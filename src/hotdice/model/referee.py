@@ -16,7 +16,7 @@ class Referee:
         self.turn, self.match = self.model.turn, self.model.match
         self.position: Any = self.match.start(players)
         self.turns = 0  # that have ended
-        self.state, self.points = 0, 0
+        self._begin_turn()
 
     @property
     def shares(self) -> list[float] | None:
@@ -72,5 +72,11 @@ class Referee:
     def _end(self, outcome: Outcome) -> list[Any]:
         """Go on to the first of the positions that may follow, and return them all."""
         following = [self.position] if self.shares else self.match.after(self.position, outcome)
-        self.position, self.turns, self.state, self.points = following[0], self.turns + 1, 0, 0
+        self.position = following[0]
+        self.turns += 1
+        self._begin_turn()
         return list(following)
+
+    def _begin_turn(self) -> None:
+        self.state = 0 if self.shares else self.match.first_state(self.position)
+        self.points = 0

@@ -14,6 +14,7 @@ Action = Literal["roll", "bank"]
 # mean points, where a chance to win was asked for and none is known.
 Basis = Literal["exact", "approximate", "estimate", "points"]
 BLOCK = 1 << 16  # simulated games that share a random stream
+MAX_UNITS = 100_000  # of a score or a turn, in a question
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from hotdice.model.arrays import Ints
+from hotdice.model.arrays import Floats, Ints
 from hotdice.model.dice import Faces
 from hotdice.model.faces import FaceNames
 
@@ -127,6 +127,29 @@ class TurnGraph:
             s for s in np.unique(self.next_state[self.may_stop == 1]).tolist() if self.rolls(s)
         ]
         return found if sum(bool(self.states[s].label) for s in found) <= MOST_LABELS else []
+
+    @cached_property
+    def bust_chances(self) -> Floats:
+        """By state: the chance that a roll has no move."""
+        state_of = owners(self.first_roll)
+        busts = np.bincount(state_of, self.weight * self._has_no_move, len(self.states))
+        chances: Floats = busts / np.maximum(self._totals, 1)
+        return chances
+
+    @cached_property
+    def worst_penalties(self) -> tuple[int, int | None]:
+        """The largest penalty of a plain bust, and of a wipe if any roll is one."""
+        penalty = np.array([state.penalty for state in self.states])
+        by_roll = penalty[owners(self.first_roll)]
+        ends = self._has_no_move & (self.wins == 0)
+        # To be made to stop on less than may be banked is a plain bust too.
+        busts = np.r_[by_roll[ends & (self.wipes == 0)], penalty[np.diff(self.first_roll) == 0]]
+        wipes = by_roll[ends & (self.wipes == 1)]
+        return int(busts.max(initial=0)), int(wipes.max()) if len(wipes) else None
+
+    @property
+    def _has_no_move(self) -> Any:
+        return np.diff(self.first_move) == 0
 
     @cached_property
     def _totals(self) -> list[int]:

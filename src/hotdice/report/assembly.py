@@ -8,23 +8,23 @@ from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZipFile
 
+from hotdice.files.browser_data import as_json
 from hotdice.files.folders import files_under
 from hotdice.files.names import slug
 from hotdice.report import vega
 from hotdice.report.bundles import ASSETS, write_scripts
 from hotdice.report.exhibits import with_rows
 from hotdice.report.inputs import own_files
+from hotdice.report.lab import write_lab
+from hotdice.report.offline import write_worker
 from hotdice.report.outline import Outline
+from hotdice.report.play_pages import PlayableGame, manifest_script
 from hotdice.report.project import copy_file
 from hotdice.report.quarto import JOINER
 from hotdice.report.rendering import LIBRARIES, SEARCH, Job
 from hotdice.report.workbooks import write_workbooks
 from hotdice.rules import json_schema
-from hotdice.store.reading import Database
-from hotdice.web.lab import write_lab
-from hotdice.web.offline import write_worker
-from hotdice.web.pages import PlayableGame, manifest_script
-from hotdice.web.scripts import as_json
+from hotdice.study.store.reading import Database
 
 FEWEST_SECTIONS = 3  # of a page that has contents without asking for them
 

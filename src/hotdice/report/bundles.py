@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from hotdice.errors import BuildError
 from hotdice.paths import PACKAGE
 from hotdice.report.npm import node_modules
-from hotdice.report.sources import REPORTS
+from hotdice.study.page_sources import REPORTS
 
 ASSETS = REPORTS / "assets"
 # Each of these becomes `assets/NAME.js` on the site.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hotdice.errors import HotdiceError
 from hotdice.paths import cache_folder
-from hotdice.report.sources import Source, cells_in
+from hotdice.study.page_sources import Source, cells_in
 
 # Environment variables for the kernel: the database, and the folder of the study's own pages.
 RESULTS, OWN_PAGES = "HOTDICE_RESULTS", "HOTDICE_PAGES"

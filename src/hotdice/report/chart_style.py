@@ -7,7 +7,7 @@ import altair as alt
 import polars as pl
 from altair.utils.schemapi import debug_mode
 
-from hotdice.store.reading import Queries
+from hotdice.study.store.reading import Queries
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 Colours = Mapping[str, str]

@@ -13,10 +13,10 @@ from hotdice.report.helpers import analysis_helpers
 from hotdice.report.outline import read_outline
 from hotdice.report.page import Page
 from hotdice.report.site import make_pages, warnings_of
-from hotdice.report.sources import Source
 from hotdice.report.templates import Templates
-from hotdice.store.layout import layout_for
-from hotdice.store.reading import Queries
+from hotdice.study.page_sources import Source
+from hotdice.study.store.layout import layout_for
+from hotdice.study.store.reading import Queries
 
 
 def check_page(path: Path) -> list[str]:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from hotdice.report import vega
 from hotdice.report.tables import Column, html_table
 from hotdice.report.text import as_html, raw_block, typst_text
-from hotdice.store.csv import spreadsheet_csv
+from hotdice.study.store.csv import spreadsheet_csv
 
 LONG_TABLE = 2000  # characters of HTML
 

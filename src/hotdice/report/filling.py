@@ -19,12 +19,12 @@ from hotdice.report.cells import READS
 from hotdice.report.exhibits import Exhibits
 from hotdice.report.outline import Outline
 from hotdice.report.page import Page
-from hotdice.report.sources import TEMPLATES
+from hotdice.report.play_pages import page_tags
 from hotdice.report.templates import Templates
-from hotdice.store import schema
-from hotdice.store.layout import Layout
-from hotdice.store.reading import Database, Queries
-from hotdice.web.pages import page_tags
+from hotdice.study.page_sources import TEMPLATES
+from hotdice.study.store import schema
+from hotdice.study.store.layout import Layout
+from hotdice.study.store.reading import Database, Queries
 
 PAGES_PER_PROCESS = 12  # Fewer do not repay a process's imports.
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import polars as pl
 from markupsafe import Markup
 
-from hotdice.analysis.balances import SweptBalance
-from hotdice.analysis.comparison import ComparedSeats, by_measure
-from hotdice.analysis.grids import Grid
-from hotdice.analysis.house_rules import HouseRules
-from hotdice.analysis.leagues import League
-from hotdice.analysis.sweeps import SweptSeats, SweptStrategies
+from hotdice.files.browser_data import as_json
 from hotdice.report import charts
 from hotdice.report.chart_style import PALETTE, Axis, Colours, Figure
+from hotdice.report.findings.balances import SweptBalance
+from hotdice.report.findings.comparison import ComparedSeats, by_measure
+from hotdice.report.findings.grids import Grid
+from hotdice.report.findings.house_rules import HouseRules
+from hotdice.report.findings.leagues import League
+from hotdice.report.findings.sweeps import SweptSeats, SweptStrategies
 from hotdice.report.record_charts import record_chart, record_specs
 from hotdice.report.text import raw_block
-from hotdice.web.scripts import as_json
 
 SHARE = "Share of wins|.0%"
 GAME_AXES = {

@@ -12,7 +12,9 @@ from typing import Any
 
 import polars as pl
 
-from hotdice.analysis import (
+from hotdice.report import charts
+from hotdice.report.finding_charts import FindingCharts
+from hotdice.report.findings import (
     balances,
     banking,
     checks,
@@ -41,9 +43,7 @@ from hotdice.analysis import (
     recorded,
     sweeps,
 )
-from hotdice.report import charts
-from hotdice.report.finding_charts import FindingCharts
-from hotdice.store.reading import Queries
+from hotdice.study.store.reading import Queries
 
 TOPICS = (
     *(banking, checks, comparison, contents, distributions, fits, grids, heuristics, keeping),

@@ -16,7 +16,7 @@ from hotdice.files.folders import files_under
 from hotdice.files.hashing import short_hash
 from hotdice.paths import PACKAGE
 from hotdice.report.outline import Outline
-from hotdice.report.sources import REPORTS, TEMPLATES, Source, cells_in
+from hotdice.study.page_sources import REPORTS, TEMPLATES, Source, cells_in
 
 
 def own_files(outline: Outline) -> list[Path]:

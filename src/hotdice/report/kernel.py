@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from hotdice.errors import HotdiceError
 from hotdice.files.watching import watching
 from hotdice.report.cells import CELLS_READ, FAILURE, MADE, OWN_PAGES, RESULTS
-from hotdice.store.layout import Layout
+from hotdice.study.store.layout import Layout
 
 if TYPE_CHECKING:
     import polars as pl

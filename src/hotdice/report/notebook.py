@@ -7,7 +7,11 @@ from pathlib import Path
 
 import polars as pl
 
-from hotdice.analysis import (
+from hotdice.errors import HotdiceError, suggestion
+from hotdice.report import charts
+from hotdice.report.cells import RESULTS
+from hotdice.report.finding_charts import GAME_AXES, FindingCharts
+from hotdice.report.findings import (
     banking,
     comparison,
     contents,
@@ -19,13 +23,9 @@ from hotdice.analysis import (
     rankings,
     sweeps,
 )
-from hotdice.errors import HotdiceError, suggestion
-from hotdice.report import charts
-from hotdice.report.cells import RESULTS
-from hotdice.report.finding_charts import GAME_AXES, FindingCharts
-from hotdice.store import schema
-from hotdice.store.frames import Tables
-from hotdice.store.reading import Database
+from hotdice.study.store import schema
+from hotdice.study.store.frames import Tables
+from hotdice.study.store.reading import Database
 
 
 class Results:

@@ -17,7 +17,7 @@ from hotdice.files.hashing import short_hash
 from hotdice.files.writing import replacing_folder
 from hotdice.paths import cache_folder
 from hotdice.report.conda import install_from_conda
-from hotdice.report.sources import REPORTS
+from hotdice.study.page_sources import REPORTS
 
 NODE = "nodejs>=22"
 LOCK_FILE = REPORTS / "package-lock.json"

@@ -9,10 +9,10 @@ from typing import Any
 from hotdice.files.documents import read_model
 from hotdice.files.folders import file_with_id
 from hotdice.files.names import slug
-from hotdice.report.contents import KINDS, Coverage, Entry, list_pages
-from hotdice.store.reading import Database
-from hotdice.store.schema import BASELINE
 from hotdice.study.files import Settings
+from hotdice.study.pages import KINDS, Coverage, Entry, list_pages
+from hotdice.study.store.reading import Database
+from hotdice.study.store.schema import BASELINE
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import polars as pl
 
 from hotdice.files.names import slug
 from hotdice.report.exhibits import Exhibits
-from hotdice.store.reading import Queries
+from hotdice.study.store.reading import Queries
 
 
 class Page:

@@ -10,8 +10,8 @@ import yaml
 from hotdice import __version__
 from hotdice.report.inputs import own_files
 from hotdice.report.outline import Outline
-from hotdice.report.sources import REPORTS
 from hotdice.report.text import as_markdown
+from hotdice.study.page_sources import REPORTS
 
 # Quarto's own, with which it draws callouts, code and numbered figures.
 _TYPST_DEFINITIONS = "$definitions.typ()$\n$for(header-includes)$\n$header-includes$\n$endfor$\n"

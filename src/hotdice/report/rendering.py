@@ -29,8 +29,8 @@ from hotdice.report.cells import (
 from hotdice.report.outline import Outline
 from hotdice.report.project import write_project
 from hotdice.report.quarto import QuartoError, run_quarto, tail
-from hotdice.report.sources import REPORTS, TEMPLATES, Source
 from hotdice.report.theme import compiled_theme
+from hotdice.study.page_sources import REPORTS, TEMPLATES, Source
 
 MOST_RENDERS = 8  # at once; each takes about 400 MB
 LIBRARIES = "site_libs"

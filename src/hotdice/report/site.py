@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from hotdice.files.publishing import replacing_site
 from hotdice.files.reads import Reads
 from hotdice.files.writing import restore_folder
 from hotdice.report.assembly import assemble
@@ -17,9 +18,8 @@ from hotdice.report.cells import READS
 from hotdice.report.filling import fill_pages
 from hotdice.report.inputs import Inputs
 from hotdice.report.outline import Outline, read_outline
-from hotdice.report.publishing import replacing_site
 from hotdice.report.rendering import WARNINGS, Job, render_pages
-from hotdice.store.layout import RENDERING, Layout
+from hotdice.study.store.layout import RENDERING, Layout
 
 
 def build_site(

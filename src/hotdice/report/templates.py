@@ -19,7 +19,7 @@ from jinja2.utils import missing
 
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.report import text
-from hotdice.report.sources import DELIMITERS, TEMPLATES, CellsAsWritten, Source
+from hotdice.study.page_sources import DELIMITERS, TEMPLATES, CellsAsWritten, Source
 
 _MORE = "more names"
 

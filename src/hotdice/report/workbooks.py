@@ -5,8 +5,8 @@ from pathlib import Path
 
 from xlsxwriter import Workbook
 
-from hotdice.analysis.record_sheets import sheet_columns
-from hotdice.store.rows import Row
+from hotdice.model.rows import Row
+from hotdice.report.findings.record_sheets import sheet_columns
 
 GROUPS = 12
 HEADER_ROW = 1  # under the title

@@ -1,1 +1,13 @@
-"""Questions that take many evaluations: tuning, comparing, balancing and rules of thumb."""
+"""Questions that are answered through the `Engine` protocol. Read `contest.py` first.
+
+| modules | question |
+|---|---|
+| `advice.py`, `questions.py`, `decisions.py` | Which play is best here? |
+| `contest.py`, `comparing.py`, `tuning.py` | How good is a strategy, and with which parameters? |
+| `ladder.py` | Which rules of thumb are worth remembering? |
+| `balancing.py`, `profile.py` | How long, fair and skilful is a game? |
+| `records/` | How well did these people play? |
+| `export.py` | What does the browser's advisor need? |
+
+It may import `strategies` and all that `strategies` may.
+"""

@@ -5,17 +5,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.protocol import Engine
+from hotdice.engines.simulation import Run
 from hotdice.errors import HotdiceError
 from hotdice.model.results import Tally
 from hotdice.research import profile
-from hotdice.research.combos import combo_use, impossible_combos
 from hotdice.research.contest import strongest
 from hotdice.rules import with_rule
-from hotdice.simulator.blocks import Run
-from hotdice.solver.transitions import Table
-from hotdice.surveys.race import head_starts, starting_scores
-from hotdice.surveys.survey import survey
 
 QUICK_STEPS = 5e9  # Each combo takes a solve of its own, so larger games are simulated.
 PROFILE_GAMES = 10_000  # for skill and comebacks, which are slow to sample
@@ -110,7 +107,7 @@ def _seats(engine: Engine, names: list[str], sampling: _Sampling) -> _Seats:
     players, mean, win = len(names), engine.solve_points().mean, None
     if names[0] == "optimal-win":
         win = engine.solve_win(players, sampling.cores).win
-        if lengths := survey(engine).describe_match(players).get("lengths"):
+        if lengths := engine.survey.describe_match(players).get("lengths"):
             return _Seats(mean, win, sum(row["turns"] * row["chance"] for row in lengths), None)
     tally = sampling.play(engine, names)
     win = win or [tally.estimate(seat)[0] for seat in range(players)]
@@ -119,9 +116,9 @@ def _seats(engine: Engine, names: list[str], sampling: _Sampling) -> _Seats:
 
 def _head_start(engine: Engine, name: str, sampling: _Sampling) -> HeadStart | None:
     """In place of the rules' own, for whichever seat is then the worse."""
-    if not isinstance(table := engine.table, Table):
+    if not (starts := engine.survey.starting_scores()):
         return None
-    solved = cache(lambda seat: head_starts(table, seat))
+    solved = cache(engine.survey.head_starts)
 
     @cache
     def first_seats_share(seat: int, start: int) -> float:
@@ -130,11 +127,11 @@ def _head_start(engine: Engine, name: str, sampling: _Sampling) -> HeadStart | N
         scores = (0, start) if seat else (start, 0)
         return sampling.play(engine, [name] * 2, scores).estimate(0)[0]
 
-    seat, starts = int(first_seats_share(1, 0) >= 0.5), range(len(starting_scores(table)))
+    seat = int(first_seats_share(1, 0) >= 0.5)
     past = bisect_left(starts, True, key=lambda s: (first_seats_share(seat, s) >= 0.5) != seat)
     nearest = starts[max(0, past - 1) : past + 1]
     start = min(nearest, key=lambda each: abs(first_seats_share(seat, each) - 0.5))
-    return HeadStart(seat + 1, start * table.race.unit, first_seats_share(seat, start))
+    return HeadStart(seat + 1, start * engine.model.match.unit, first_seats_share(seat, start))
 
 
 def _combos(
@@ -142,14 +139,18 @@ def _combos(
 ) -> list[ComboBalance]:
     if not engine.scorer:
         return []
-    (offered, taken), impossible, found = combo_use(engine), impossible_combos(engine), []
+    offered, taken = engine.survey.combo_use()
+    impossible = engine.scorer.impossible_combos(engine.model.turn.faces)
+    found = []
     for name in engine.scorer.rules.combos:
         use = name, offered[name], taken[name]
         if name in impossible:
             found.append(ComboBalance(*use, CANNOT_OCCUR, 0.0, 0.0, 0.0))
             continue
         try:
-            rest = _seats(Engine(with_rule(engine.game, f"combos.{name}", "off")), names, sampling)
+            rest = _seats(
+                choose_engine(with_rule(engine.game, f"combos.{name}", "off")), names, sampling
+            )
         except HotdiceError:  # Nothing else scores, or the game no longer ends.
             found.append(ComboBalance(*use, None))
             continue

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from math import hypot
 from statistics import fmean
 
-from hotdice.engine import Engine
+from hotdice.engines.policy import Policy
+from hotdice.engines.protocol import Engine
+from hotdice.engines.simulation import Run
 from hotdice.model.intervals import mean_share_interval
-from hotdice.players.policy import Policy
-from hotdice.simulator.blocks import Run
 from hotdice.strategies.binding import notes
-from hotdice.surveys.survey import survey
 
 NOTHING = 1e-9
 _NEED_A_RIVAL = ("optimal-win", "near-best", "duel-the-leader")
@@ -81,7 +80,7 @@ def compare(
 
 def _by_scores(engine: Engine, one: Policy, other: Policy) -> list[Difference]:
     """What each turn of one gains, if both play as the other from then on."""
-    losses = survey(engine).duel().losses(one, other)
+    losses = engine.survey.duel().losses(one, other)
     return _largest_first({row["position"]: -float(row["loss"]) for row in losses})
 
 
@@ -91,7 +90,7 @@ def _within_a_turn(engine: Engine, one: Policy, other: Policy) -> list[Differenc
         return []
     gains = defaultdict[str, float](float)
     for sign, policy in (-1, one), (1, other):
-        for row in survey(engine).describe_turn(policy)["turn_losses"]:
+        for row in engine.survey.describe_turn(policy)["turn_losses"]:
             gains[row["position"]] += sign * float(row["loss"])
     return _largest_first(gains)
 

@@ -7,14 +7,11 @@ from math import hypot
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from hotdice.engine import Engine
+from hotdice.engines.policy import Policy
+from hotdice.engines.protocol import Engine
+from hotdice.engines.simulation import Run
+from hotdice.engines.survey import Duel
 from hotdice.model.intervals import mean_interval, mean_share_interval
-from hotdice.model.pot import Pot
-from hotdice.players.policy import Policy
-from hotdice.simulator.blocks import Run
-from hotdice.solver.groups import unsuitable_reason
-from hotdice.solver.transitions import Table
-from hotdice.surveys.survey import Duel, Survey, survey
 
 Player = TypeVar("Player")
 
@@ -41,7 +38,7 @@ def strongest(engine: Engine, players: int, solves: Callable[[int], bool]) -> st
     """The best of the solvers' strategies, given the numbers of players to solve for."""
     if solves(players):
         return "optimal-win"
-    if isinstance(table := engine.table, Table) and solves(2) and not unsuitable_reason(table):
+    if engine.has_near_best and solves(2):
         return "near-best"
     return "optimal-points"
 
@@ -55,18 +52,13 @@ class Contest:
     cores: int = 1
 
     @cached_property
-    def survey(self) -> Survey:
-        return survey(self.engine)
-
-    @cached_property
     def duel(self) -> Duel:
-        return self.survey.duel()
+        return self.engine.survey.duel()
 
     @property
     def sign(self) -> int:
         """Whether a higher value is better."""
-        match = self.engine.model.match
-        return match.sign if self.players == 1 and isinstance(match, Pot) else 1
+        return self.engine.model.match.sign if self.players == 1 else 1
 
     def seatings(self, policy: Policy) -> list[Sequence[Policy]]:
         return [seats for _, seats in lineups(policy, self.opponent or policy, self.players)]
@@ -101,7 +93,7 @@ class Contest:
 
     def _exact(self, policy: Policy, shares: Callable[[Sequence[Policy]], list[float]]) -> float:
         if self.players == 1:
-            value = self.survey.mean_turn(policy)
+            value = self.engine.survey.mean_turn(policy)
         else:
             value = fmean(shares(seats)[seat] for seat, seats in enumerate(self.seatings(policy)))
         policy.audit()

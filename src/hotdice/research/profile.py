@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from hotdice.engine import Engine
+from hotdice.engines.policy import Policy
+from hotdice.engines.protocol import Engine
+from hotdice.engines.simulation import Run
 from hotdice.model.arrays import Floats
 from hotdice.model.race import Race
 from hotdice.model.results import Tally, share
 from hotdice.model.turn import BANK, WIN
-from hotdice.players.policy import Policy
 from hotdice.rules.python import PythonRace
-from hotdice.simulator.blocks import Run
-from hotdice.solver.transitions import Table
 from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.roster import built_in_entry
 
@@ -45,8 +44,8 @@ def measures(engine: Engine, best: str, n: int) -> dict[str, Sample]:
         "first seat": _wins(tally, 0),
         "turns": Sample(turns, tally.outcomes[0]),
     }
-    if isinstance(table := engine.table, Table) and table.race.target:
-        found |= _swings(trace(engine, run, games), table.race)
+    if isinstance(race := engine.model.match, Race) and race.target:
+        found |= _swings(trace(engine, run, games), race)
     return found
 
 

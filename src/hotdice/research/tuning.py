@@ -4,14 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf, isfinite, prod
 
+from hotdice.engines.native.workers import Progress
+from hotdice.engines.policy import Policy
+from hotdice.engines.search import Point, is_exhaustive, population, replaced, search
 from hotdice.errors import HotdiceError
-from hotdice.native.workers import Progress
-from hotdice.players.policy import Policy
-from hotdice.players.race_seat import SCORES
 from hotdice.research.contest import Contest
-from hotdice.research.search import Point, is_exhaustive, population, replaced, search
-from hotdice.solver.sweep import rare_points
-from hotdice.solver.transitions import Table
 from hotdice.strategies.binding import bind
 from hotdice.strategies.definition import Strategy
 from hotdice.strategies.ranges import Axis, parameters_at, values_beyond, with_usual_values
@@ -20,7 +17,6 @@ from hotdice.strategies.roster import Entry
 GENERATIONS = 25
 SEARCH_SHARE = 5  # Each setting that is simulated plays one in so many of `n` games.
 TIE = 1e-11
-RARE_TURN = 1e-3  # The usual range of points ends where no play gets there more often.
 
 
 @dataclass(frozen=True)
@@ -115,11 +111,10 @@ def tune(
     n: int,
     progress: Progress | None = None,
 ) -> Tuned:
-    unit, least_bank = (
-        contest.engine.model.match.unit,
-        getattr(contest.engine.game.rules, "min_bank", 0),
-    )
-    axes = [with_usual_values(axis, unit, *_turn_points(contest)) for axis in axes]
+    unit = contest.engine.model.match.unit
+    least_bank = getattr(contest.engine.game.rules, "min_bank", 0)
+    usual_points = contest.engine.survey.usual_points(contest.players)
+    axes = [with_usual_values(axis, unit, *usual_points) for axis in axes]
     sizes, best = [len(axis.values) for axis in axes], tuple(map(_start, axes))
     trials = _Trials(contest, strategy, axes, max(n // SEARCH_SHARE, min(n, 1000)))
     first, exhaustive = trials.policy(best), is_exhaustive(sizes)
@@ -149,16 +144,6 @@ def tune(
     )
 
 
-def _turn_points(contest: Contest) -> tuple[int, int]:
-    table = contest.engine.table
-    if not isinstance(table, Table):
-        return min(table.scores), max(table.scores)
-    most = rare_points(table, RARE_TURN, enough=4096) + table.headroom
-    if contest.players > 1 and table.race.target:
-        most = min(most, table.race.target)
-    return 0, most * table.race.unit
-
-
 def _start(axis: Axis) -> int:
     if not axis.ordered:
         return axis.values.index(axis.default) if axis.default in axis.values else 0
@@ -172,7 +157,7 @@ def _oddness(axis: Axis, at: int, unit: int, least_bank: int) -> tuple[bool, boo
 
 
 def _is_dear(contest: Contest, policy: Policy) -> bool:
-    """Whether to search by a spread of positions, since each pair of scores has its own turn."""
+    """Whether to search by quick estimates, since exact evaluation would take too long."""
     rival = contest.opponent and contest.opponent.label
     in_a_duel = contest.players == 2 and rival == "optimal-win" and contest.is_exact(policy)
-    return in_a_duel and bool(policy.reads & SCORES) and isinstance(contest.engine.table, Table)
+    return in_a_duel and contest.duel.needs_estimates(policy)

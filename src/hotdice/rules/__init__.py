@@ -1,4 +1,16 @@
-"""Rule files: their format, how they are found and read, and their rules in words."""
+"""Rule files and games in Python, compiled to the model. Read `loading.py` first.
+
+| modules | job |
+|---|---|
+| `format.py`, `matches.py`, `combos.py`, `values.py`, `schema.py` | the keys of a rule file |
+| `loading.py`, `changing.py` | finding a game, and changing its rules |
+| `compiling.py`, `press.py`, `keep.py`, `scoring.py` | from rules to the model |
+| `authoring.py`, `game_class.py`, `python.py` | what a game in Python is written with |
+| `exploring.py`, `python_graph.py`, `watchdog.py` | from such a game to the model |
+| `words.py`, `match_words.py`, `phrases.py` | the rules in words |
+
+It may import `model` and `files`.
+"""
 
 from hotdice.rules.changing import with_rule, with_rules
 from hotdice.rules.combos import Combo

@@ -84,6 +84,11 @@ class Scorer:
         least = max((o.points for o in found), default=0) if self.rules.take == "most" else 0
         return {o: found[o] for o in sorted(found, key=Option.preference) if o.points >= least}
 
+    def impossible_combos(self, rolls: Iterable[Faces]) -> list[str]:
+        """Those that none of these rolls offers."""
+        seen = {name for faces in set(rolls) for name in self.offered(faces, 0)}
+        return [name for name in self.rules.combos if name not in seen]
+
     def offered(self, roll: Faces, hot: int) -> set[str]:
         """The combos that some of these dice make."""
         if self._busts(roll, hot):

@@ -1,1 +1,13 @@
-"""Strategies: how they are defined, found, given parameters and handed to an engine."""
+"""Strategies, from their files to policies that an engine can play. Read `definition.py` first.
+
+| modules | job |
+|---|---|
+| `definition.py`, `parameters.py`, `ranges.py` | the `@strategy` decorator, and its parameters |
+| `roster.py` | finding a strategy by its name |
+| `binding.py` | making a `Policy` for one game |
+| `inspection.py`, `source.py`, `reach.py` | what a strategy's code reads |
+| `vetting.py`, `audit.py` | checking that its answers depend on the question alone |
+| `compiling/` | turning its code into machine code |
+
+It may import `engines` and all that `engines` may.
+"""

@@ -11,18 +11,15 @@ from numbers import Integral, Real
 from operator import attrgetter
 from random import Random
 from threading import RLock
-from typing import Any, cast
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hotdice.engine import Engine
+from hotdice.engines.policy import SCORES, Compiled, Policy, StrategyState
+from hotdice.engines.protocol import Engine
 from hotdice.errors import HotdiceError
-from hotdice.players import optimal
-from hotdice.players.policy import Compiled, Policy, StrategyState
-from hotdice.players.race_seat import SCORES
-from hotdice.players.views import Choice, Hand, Option, Turn
-from hotdice.solver.transitions import Table
+from hotdice.model.views import Choice, Hand, Option, Turn
 from hotdice.strategies import inspection
 from hotdice.strategies.audit import BATCH, Audit, UnsteadyError
 from hotdice.strategies.compiling import Compiler, UnsupportedError
@@ -62,19 +59,12 @@ def bind(engine: Engine, entry: Entry, players: int, quietly: bool = False) -> P
 
 
 def _solver_policy(engine: Engine, entry: Entry, players: int) -> Policy:
-    name, table = entry.strategy.name, engine.table
-    if name == "optimal-points":
-        return optimal.for_points(table)
-    if players == 1:
+    name = entry.strategy.name
+    if players == 1 and name != "optimal-points":
         raise HotdiceError(
             f"{entry.label} needs an opponent. Name one strategy a seat, or use optimal-points."
         )
-    if name == "optimal-win":
-        return optimal.to_win(table, players)
-    assert isinstance(table, Table)
-    if name == "near-best":
-        return optimal.near_best(table)
-    return optimal.duel_the_leader(table, cast(int, entry.values["handicap"]))
+    return engine.solver_policy(name, players, entry.values)
 
 
 class _State(StrategyState):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from hotdice.errors import HotdiceError, suggestion
-from hotdice.players.views import Choice, Hand, Turn
+from hotdice.model.views import Choice, Hand, Turn
 from hotdice.strategies.parameters import Value, check_default
 
 Family = Literal["press-your-luck", "keep-and-reroll"]

@@ -1,1 +1,14 @@
-"""A study's files, and the plan of jobs that they call for."""
+"""A study: its files, the jobs that they call for, and the results. Read `plan.py` first.
+
+| part | job |
+|---|---|
+| `folder.py`, `files.py`, `contents.py`, `trials.py`, `opponents.py` | reading a study |
+| `records.py`, `privacy.py`, `anonymising.py` | recorded play, and keeping its names private |
+| `kinds.py`, `job.py`, `plan.py`, `catalog.py` | the kinds of job, and those that a study needs |
+| `pages.py`, `page_sources.py` | the pages that its site has |
+| `jobs/` | one module for each kind of job |
+| `store/` | the result tables, in Parquet and DuckDB |
+| `workflow/` | what the Snakemake rules need besides the plan |
+
+It may import `research` and all that `research` may.
+"""

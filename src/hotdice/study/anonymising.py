@@ -4,14 +4,15 @@ import csv
 from collections.abc import Sequence
 from pathlib import Path
 
-from hotdice.engine import Engine
+from hotdice.engines.choosing import choose_engine
+from hotdice.engines.protocol import Engine
 from hotdice.errors import HotdiceError
 from hotdice.files.writing import replacing_folder
-from hotdice.records.anonymity import by_points
-from hotdice.records.copying import anonymous_tables, pseudonyms
-from hotdice.records.grading import grade
-from hotdice.records.reading import read_record
-from hotdice.records.sheets import read_sheets
+from hotdice.research.records.anonymity import by_points
+from hotdice.research.records.copying import anonymous_tables, pseudonyms
+from hotdice.research.records.grading import grade
+from hotdice.research.records.reading import read_record
+from hotdice.research.records.sheets import read_sheets
 from hotdice.study.contents import Contents
 from hotdice.study.folder import Study
 from hotdice.study.records import COPIES, files_by_game, is_simulated
@@ -28,7 +29,7 @@ def anonymise_records(study: Study) -> list[Path]:
         # In a clone, only the copy is left of the real records, so it must not be replaced.
         if has_real_copy and all(map(is_simulated, originals)):
             continue
-        _write_copy(Engine(games[game]), originals, folder)
+        _write_copy(choose_engine(games[game]), originals, folder)
         folders.append(folder)
     if not folders:
         raise HotdiceError(

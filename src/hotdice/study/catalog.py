@@ -11,9 +11,9 @@ from math import ceil, floor
 from pathlib import Path
 
 from hotdice.files.fields import whole_number
+from hotdice.model.rows import Findings, Row
 from hotdice.rules import Game, PressRules, rules_in_words
 from hotdice.rules.words import score_lines
-from hotdice.store.rows import Findings, Row
 from hotdice.strategies.definition import Strategy
 from hotdice.strategies.parameters import spelled
 from hotdice.study.files import Publication, PublishedTable

@@ -9,10 +9,10 @@ from hotdice.errors import HotdiceError, suggestion
 from hotdice.files.documents import read_document, read_model
 from hotdice.files.folders import file_with_id, files_by_id
 from hotdice.rules import Game
-from hotdice.store.schema import BASELINE
 from hotdice.study.files import EXTRAS, Experiment, Grid, Publication, Settings
 from hotdice.study.folder import Study
 from hotdice.study.records import record_files
+from hotdice.study.store.schema import BASELINE
 from hotdice.study.trials import Trial, read_trials
 
 Mode = Literal["quick", "default", "full"]

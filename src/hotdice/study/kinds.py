@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from hotdice.store.layout import Layout
+from hotdice.study.store.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -44,76 +44,85 @@ class JobKind:
 _KINDS = [
     JobKind(
         "catalog",
-        "hotdice.jobs.catalog:run",
+        "hotdice.study.jobs.catalog:run",
         wildcards="",
         tables="games experiments experiment_games entries parameters sweeps scoring strategy_code"
         " sources published_pdf",
     ),
     JobKind(
         "solve",
-        "hotdice.jobs.solve:run",
+        "hotdice.study.jobs.solve:run",
         wildcards="game",
         tables="solutions",
         archive="solved game",
     ),
     JobKind(
         "win",
-        "hotdice.jobs.win:run",
+        "hotdice.study.jobs.win:run",
         wildcards="game players",
         tables="wins floors unsolved lengths simulated_lengths pots first_turns takeovers",
         archive="solved game",
     ),
     JobKind(
         "describe",
-        "hotdice.jobs.describe:for_points",
+        "hotdice.study.jobs.describe:for_points",
         wildcards="game",
         tables="odds survival thresholds leaves choices streaks bust_points stages keeps targets"
         " target_keeps decisions",
     ),
     JobKind(
         "describe_win",
-        "hotdice.jobs.describe:to_win",
+        "hotdice.study.jobs.describe:to_win",
         wildcards="game players",
         tables="head_starts first_head_starts frontier hot_wins forced_rolls opening_pdf deviations"
         " first_choices",
     ),
     JobKind(
         "thumb",
-        "hotdice.jobs.thumb:run",
+        "hotdice.study.jobs.thumb:run",
         wildcards="game",
         tables="heuristics worked_rolls thumbs",
     ),
     JobKind(
         "profile",
-        "hotdice.jobs.profile:run",
+        "hotdice.study.jobs.profile:run",
         wildcards="game",
         tables="profiles convergence streak_counts group_seats",
     ),
-    JobKind("balance", "hotdice.jobs.balance:run", wildcards="game", tables="balances combo_use"),
-    JobKind("export", "hotdice.jobs.export:run", wildcards="game", archive="advisor's tables"),
-    JobKind("example", "hotdice.jobs.example:run", wildcards="game", tables="examples"),
+    JobKind(
+        "balance", "hotdice.study.jobs.balance:run", wildcards="game", tables="balances combo_use"
+    ),
+    JobKind(
+        "export", "hotdice.study.jobs.export:run", wildcards="game", archive="advisor's tables"
+    ),
+    JobKind("example", "hotdice.study.jobs.example:run", wildcards="game", tables="examples"),
     JobKind(
         "grade",
-        "hotdice.jobs.grade:run",
+        "hotdice.study.jobs.grade:run",
         wildcards="game",
         tables="records record_players record_mistakes record_problems record_notes"
         " record_findings record_means record_strategies record_scores record_faces record_streaks",
     ),
     JobKind(
         "evaluate",
-        "hotdice.jobs.evaluate:run",
+        "hotdice.study.jobs.evaluate:run",
         wildcards="experiment game strategy",
         tables="turns turn_pdf turn_losses matches responses match_losses league",
     ),
     JobKind(
         "simulate",
-        "hotdice.jobs.simulate:run",
+        "hotdice.study.jobs.simulate:run",
         wildcards="experiment game strategy shard",
         tables="turn_counts match_counts league_counts samples notes",
     ),
     JobKind(
-        "tune", "hotdice.jobs.tune:run", wildcards="experiment game strategy", tables="tunings"
+        "tune",
+        "hotdice.study.jobs.tune:run",
+        wildcards="experiment game strategy",
+        tables="tunings",
     ),
-    JobKind("advise", "hotdice.jobs.advise:run", wildcards="experiment game", tables="advice"),
+    JobKind(
+        "advise", "hotdice.study.jobs.advise:run", wildcards="experiment game", tables="advice"
+    ),
 ]
 KINDS = {kind.name: kind for kind in _KINDS}

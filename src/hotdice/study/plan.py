@@ -13,7 +13,6 @@ from hotdice.files.names import slug, spelled
 from hotdice.model.results import BLOCK
 from hotdice.rules import Game, Rules
 from hotdice.rules.matches import RaceRules
-from hotdice.store.schema import BASELINE
 from hotdice.strategies.definition import Strategy
 from hotdice.strategies.roster import Entry
 from hotdice.study.catalog import catalog
@@ -21,6 +20,7 @@ from hotdice.study.contents import Contents, Mode
 from hotdice.study.files import Experiment
 from hotdice.study.job import Job
 from hotdice.study.kinds import KINDS
+from hotdice.study.store.schema import BASELINE
 from hotdice.study.trials import Trial
 
 DEFAULT_GAMES = 100_000

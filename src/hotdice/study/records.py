@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hotdice.errors import HotdiceError, suggestion
 from hotdice.files.folders import files_in
-from hotdice.records.vocabulary import UNREADABLE_SUFFIXES
+from hotdice.research.records.vocabulary import UNREADABLE_SUFFIXES
 
 COPIES = "anonymised"  # the folder beside `records/`
 # Files that cannot be read are taken too, so that the build refuses them by name.
@@ -50,8 +50,10 @@ def files_by_game(folder: Path, games: Collection[str]) -> dict[str, list[Path]]
 
 
 def _is_a_record(path: Path) -> bool:
-    from hotdice.records.reading import read_record  # Its reader of workbooks is slow to import.
-    from hotdice.records.sheets import read_sheets
+    from hotdice.research.records.reading import (
+        read_record,  # Its reader of workbooks is slow to import.
+    )
+    from hotdice.research.records.sheets import read_sheets
 
     try:
         return bool(read_record([read_sheets(path, path.name)]).rows)

@@ -1,5 +1,5 @@
 // Which scores of a race for two are told apart, and whether a browser can solve so many.
-// The bounds are those of `solver/limits.py`, and `stakes.js` reads them.
+// The bounds are those of `engines/race/solver/limits.py`, and `stakes.js` reads them.
 
 import { Problem, range } from "../../play/data.js";
 import { decimal } from "../../play/dom.js";

@@ -1,4 +1,4 @@
-// A race's turn graph as the tables that `sweep.js` reads, as in `solver/transitions.py`.
+// A race's turn graph as the tables that `sweep.js` reads, as in `engines/race/transitions.py`.
 // In a rule file every move scores and every state rolls, so a row is simply the turn's points.
 
 import { Problem, range } from "../../play/data.js";
@@ -34,7 +34,7 @@ function groupsOf(playable, stepsOf) {
   const byState = playable.map((rolls) => merge(rolls, stepsOf));
   const [rolls, each, ones] = [byState.flat(), range(byState.length), byState.map(() => 1)];
   return {
-    family: each,
+    cluster: each,
     groups: ones,
     uses: ones,
     group: each,

@@ -1,4 +1,4 @@
-// Best play for points in a race's turn, as in `solver/points.py`.
+// Best play for points in a race's turn, as in `engines/race/turn/points.py`.
 
 import { range } from "../../play/data.js";
 import { Sweep } from "../../play/sweep.js";

@@ -1,4 +1,5 @@
-// A pot's tables for the advisor, as in `web/pot.py`, and what the lab shows. `keep.js` solves it.
+// A pot's tables for the advisor, as in `engines/pot/export.py`, and what the lab shows.
+// `keep.js` solves it.
 
 import { families } from "../../play/catalog.js";
 import { Problem, range, sorted } from "../../play/data.js";

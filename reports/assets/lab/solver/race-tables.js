@@ -1,4 +1,5 @@
-// A race's tables for the advisor, as in `web/race.py` and `web/duels.py`, and what the lab shows.
+// A race's tables for the advisor, and what the lab shows. The tables are those of
+// `engines/race/export.py` and `export_duels.py`.
 
 import { families } from "../../play/catalog.js";
 import { Problem, range } from "../../play/data.js";

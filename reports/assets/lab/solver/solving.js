@@ -1,4 +1,4 @@
-// All that can be asked about some rules. The advisor's tables are those of `web/export.py`.
+// All that can be asked about some rules. The advisor's tables are those of `research/export.py`.
 
 import { faces, letters, Problem, range } from "../../play/data.js";
 import { exceptions, inWords, scoreLines } from "../sentences.js";

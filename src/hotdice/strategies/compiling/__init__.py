@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from hotdice.players.policy import Compiled
-from hotdice.players.views import Turn
+from hotdice.engines.policy import Compiled
+from hotdice.model.views import Turn
 from hotdice.strategies.compiling.assembly import Assembly, UnsupportedError, machine_code
 from hotdice.strategies.compiling.numbers import BOOL, FLOAT, INT, Number, Numbers, kind_of
 from hotdice.strategies.compiling.translation import Translation

@@ -16,7 +16,7 @@ _NUMPY_KINDS = {"bool": BOOL, "int64": INT, "float64": FLOAT}
 
 
 @dataclass(frozen=True)
-class Layout:
+class NumberTable:
     source: int  # the id of the user's table
     shape: tuple[int, ...]
     kind: str
@@ -44,4 +44,6 @@ def table_of(value: Any) -> Table | None:
         kind, numbers = kind_of(max(level, key=abs)), np.array(value)
     if kind == INT:
         kind_of(max(int(numbers.max()), -int(numbers.min())))
-    return Table((Layout(id(value), numbers.shape, kind, numbers is value, numbers), literal(0)))
+    return Table(
+        (NumberTable(id(value), numbers.shape, kind, numbers is value, numbers), literal(0))
+    )

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from hotdice.players.views import Turn
+from hotdice.model.views import Turn
 from hotdice.strategies.compiling import functions
 from hotdice.strategies.compiling.assembly import GIVE_UP, Assembly, UnsupportedError
 from hotdice.strategies.compiling.numbers import INT, Number, literal, settled

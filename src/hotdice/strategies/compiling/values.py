@@ -19,7 +19,7 @@ from types import (
 )
 from typing import Any
 
-from hotdice.players.views import Turn
+from hotdice.model.views import Turn
 from hotdice.strategies.compiling.assembly import Assembly, UnsupportedError
 from hotdice.strategies.compiling.numbers import INT, ZERO, Number, Numbers, literal
 from hotdice.strategies.compiling.tables import Table, table_of

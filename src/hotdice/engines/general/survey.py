@@ -1,0 +1,76 @@
+"""The findings that any game has, from the general engine's exact results."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+from hotdice.engines.general.listing import Listing
+from hotdice.engines.general.solving import solve_to_win
+from hotdice.engines.policy import Policy
+from hotdice.engines.protocol import Engine
+from hotdice.engines.survey import Duel, Survey
+from hotdice.model.results import Shares
+from hotdice.model.rows import Findings
+
+
+class GeneralSurvey(Survey, Duel):
+    """It keeps no work between questions, so it serves as its own `Duel`."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        listing: Callable[[Sequence[Policy | None]], Listing],
+        tolerance: float,
+    ) -> None:
+        self.engine = engine
+        self.listing = listing
+        self.tolerance = tolerance
+
+    def describe_turn(self, policy: Policy) -> Findings:
+        turn = self.engine.evaluate_turn(policy)
+        summary = {"mean": turn.mean, "sd": turn.sd, "error": turn.error}
+        return {
+            "turns": [summary | {"long_run": self.mean_turn(policy)}],
+            "turn_pdf": [{"score": score, "chance": chance} for score, chance in turn.pdf.items()],
+            "turn_losses": [],
+        }
+
+    def mean_turn(self, policy: Policy) -> float:
+        """Each turn of a streak of busts is weighted by the chance that the streak gets so far."""
+        streak = getattr(self.engine.game.rules, "bust_streak", None)
+        means, weights = [], [1.0]
+        for busts in range(streak.busts if streak and streak.penalty else 1):
+            turn = self.engine.evaluate_turn(policy, busts)
+            means.append(turn.mean)
+            weights.append(weights[-1] * sum(p for score, p in turn.pdf.items() if score <= 0))
+        return fmean(means, weights[:-1])
+
+    def usual_points(self, _players: int) -> tuple[int, int]:
+        best = self.engine.solver_policy("optimal-points", 1, {})
+        scores = self.engine.evaluate_turn(best).pdf
+        return min(scores), max(scores)
+
+    def duel(self) -> Duel:
+        return self
+
+    def shares(self, policies: Sequence[Policy]) -> Shares:
+        return self.engine.evaluate_game(policies)
+
+    def against_best_response(self, policy: Policy) -> float:
+        policy.refuse_if_inexact()
+        rivals_shares = []
+        for rival, seats in enumerate(([None, policy], [policy, None])):
+            listing = self.listing(seats)
+            start = listing.add(listing.model.match.start(2))
+            rivals_shares.append(
+                solve_to_win(listing, [start], self.tolerance).values[start, rival]
+            )
+        return 1 - fmean(rivals_shares)
+
+    def estimator(self) -> Callable[[Policy], float]:
+        best = self.engine.solver_policy("optimal-win", 2, {})
+
+        def shortfall(policy: Policy) -> float:
+            shares = self.shares([policy, best]).win[0], self.shares([best, policy]).win[1]
+            return 0.5 - fmean(shares)
+
+        return shortfall

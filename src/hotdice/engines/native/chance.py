@@ -1,0 +1,97 @@
+"""One random draw for a whole roll, without bias.
+
+The 64-bit draws are cut into one interval for each distinct roll, in exact proportion to its
+whole-number weight; the few draws past the last interval are drawn again. The top bits of a draw
+index a guide, which nearly always names the interval at once.
+
+A draw is a hash of a counter, as in SplitMix64 (Steele, Lea and Flood). The counter is a seat's
+key, stepped once for each earlier round and in another way for each earlier roll of this turn. So
+turns can be played in any order, or twice.
+"""
+
+import hashlib
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hotdice.engines.native.jit import inline
+from hotdice.engines.native.memory import item, seldom
+from hotdice.model.arrays import Ints
+
+GUIDE_BITS = 12
+Counter = Any  # an unsigned 64-bit number, which wraps around
+NEXT_ROLL = np.uint64(0x9E3779B97F4A7C15)
+_NEXT_TURN = np.uint64(0xD1B54A32D192ED03)
+NEXT_TRY = np.uint64(0xA0761D6478BD642F)
+_AGAIN = np.uint64(0x8CB92BA72F3D8DD7)
+
+
+class Sampler(NamedTuple):
+    guide: NDArray[np.int32]  # by state and top bits: the roll, or ~(first candidate) if in doubt
+    last_draw: NDArray[np.uint64]  # by roll: the end of its interval
+    first_roll: Ints  # by state
+
+
+def make_sampler(first_roll: Ints, weights: Ints) -> Sampler:
+    low = np.arange(1 << GUIDE_BITS, dtype=np.uint64) << np.uint64(64 - GUIDE_BITS)
+    high = low + np.uint64((1 << (64 - GUIDE_BITS)) - 1)
+    guides, last_draws = [], []
+    for first, end in pairwise(first_roll):
+        running = np.cumsum(weights[first:end]).tolist()  # It is empty in a final state.
+        ends = np.array([upto * (2**64 // running[-1]) - 1 for upto in running], dtype=np.uint64)
+        lowest, highest = np.searchsorted(ends, low), np.searchsorted(ends, high)
+        certain = (lowest == highest) & (highest < len(ends))
+        guides.append(np.where(certain, first + lowest, ~(first + lowest)))
+        last_draws.append(ends)
+    return Sampler(np.concatenate(guides).astype(np.int32), np.concatenate(last_draws), first_roll)
+
+
+def stream(*names: object) -> NDArray[np.uint64]:
+    """Four random words, which depend on these names and on nothing else."""
+    return np.frombuffer(hashlib.sha256(repr(names).encode()).digest(), dtype="<u8").copy()
+
+
+@inline
+def turn_counter(key: Counter, turn: int) -> Counter:
+    return key + np.uint64(turn) * _NEXT_TURN
+
+
+@inline
+def draw(counter: Counter) -> Any:
+    """One to one, so every 64-bit word is drawn for exactly one counter."""
+    word = (counter ^ counter >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ word >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return word ^ word >> np.uint64(31)
+
+
+@inline
+def draw_below(bound: int, counter: Counter) -> int:
+    while True:
+        number: Any = np.int64(draw(counter) >> np.uint64(2))
+        if number < (1 << 62) // bound * bound:
+            return number % bound  # type: ignore[no-any-return]
+        counter += _AGAIN
+
+
+@inline
+def roll_dice(sampler: Sampler, state: int, counter: Counter) -> int:
+    roll = roll_for(sampler, state, draw(counter))
+    while seldom(roll < 0):
+        counter += _AGAIN
+        roll = roll_for(sampler, state, draw(counter))
+    return roll
+
+
+@inline
+def roll_for(sampler: Sampler, state: int, word: Any) -> int:
+    """The roll in whose interval a draw lies, or -1."""
+    bucket = np.int64(word >> np.uint64(64 - GUIDE_BITS))
+    roll: Any = np.int64(item(sampler.guide, (state << GUIDE_BITS) + bucket))
+    if seldom(roll < 0):
+        for candidate in range(~roll, item(sampler.first_roll, state + 1)):
+            if word <= item(sampler.last_draw, candidate):
+                return candidate
+        return -1
+    return roll  # type: ignore[no-any-return]

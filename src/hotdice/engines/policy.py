@@ -1,0 +1,67 @@
+"""A strategy with its parameters filled in, as the engines see it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from hotdice.errors import InexactError
+from hotdice.model.arrays import Floats, Ints
+
+Endgame = Literal["own", "sure", "race"]
+# The fields of a strategy's view that tell how the game stands.
+SCORES = frozenset({"score", "best_rival", "last_turn", "to_come", "turns_left"})
+
+
+class Compiled(NamedTuple):
+    """Addresses of C functions that give the answers of a policy's Python ones, or NaN."""
+
+    decide: int
+    rate: int
+    take: int
+    parameters: Floats
+
+
+class StrategyState:
+    """What a random or remembering strategy carries between decisions."""
+
+    def seed(self, words: list[int]) -> None:
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    label: str
+    reads: frozenset[str]  # the fields of the view that its answers depend on
+    decide: Callable[[Any], Any] | None = None
+    rate: Callable[[Any], float] | None = None
+    take: Callable[[Any], Any] | None = None  # whether to take over a turn on offer
+    # For the `Turn` before a roll, and that roll's number: the moves that it leaves open.
+    choose: Callable[[Any, int], Sequence[int]] | None = None
+    chooses_by: frozenset[str] = frozenset()  # those of `reads` that this depends on
+    endgame: Endgame = "sure"
+    state: StrategyState | None = None
+    compile: Callable[[], Compiled | None] = lambda: None
+    is_one_of_many: bool = False  # of one strategy's settings, which share the cost of compiling
+    # A solver answers for a whole turn at once, in place of `decide` and `rate`.
+    plan: Callable[[Ints, int], Floats] | None = None
+    own_states: Sequence[Any] = ()  # if it reads `state`: by number, that of a game in Python
+    blame: Callable[[Any, Any, str], Exception] | None = None  # words for an illegal move
+    audit: Callable[[], None] = lambda: None  # raises if the answers so far were not steady
+    # What the engines have worked out from its answers, and need again in a later run.
+    memos: dict[object, Any] = field(default_factory=dict, init=False)
+
+    @property
+    def chooses_by_scores(self) -> bool:
+        return bool(self.chooses_by & SCORES)
+
+    def own_state(self, number: int) -> Any:
+        return self.own_states[number] if number < len(self.own_states) else None
+
+    def refuse_if_inexact(self) -> None:
+        if self.state:
+            raise InexactError(
+                f"{self.label} is random or remembers, so it has no exact evaluation. Simulate it."
+            )

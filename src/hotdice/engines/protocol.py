@@ -1,0 +1,215 @@
+"""What every engine can do. Code above this package uses an engine only through `Engine`."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from hotdice.engines.native.workers import Progress
+from hotdice.engines.options import options_of
+from hotdice.engines.policy import Policy
+from hotdice.engines.simulation import Run, Simulator, play_blocks
+from hotdice.engines.survey import Survey
+from hotdice.engines.worth import Worth
+from hotdice.errors import EndlessError, HotdiceError, InexactError
+from hotdice.model.game import Match, Model
+from hotdice.model.results import (
+    BLOCK,
+    Distribution,
+    PointsSolution,
+    Shares,
+    Step,
+    Tally,
+    WinSolution,
+)
+from hotdice.model.views import Option
+from hotdice.rules import Game, PressRules, Rules
+from hotdice.rules.python import PythonRules
+from hotdice.rules.python_graph import state_values
+from hotdice.rules.scoring import Scorer, face_mask
+
+Result = TypeVar("Result")
+# A larger solve takes minutes. Most findings rest on the solve for two, so it is allowed more.
+SLOW_STEPS = 5e10
+SLOW_STEPS_FOR_TWO = 5e11
+
+
+class Engine(Protocol):
+    """One game, with the means to analyse it.
+
+    An engine inherits from this class and supplies the abstract methods. The other methods suit
+    most games as they are.
+    """
+
+    game: Game
+    model: Model[Match]
+
+    @abstractmethod
+    def __init__(self, game: Game) -> None: ...
+
+    @classmethod
+    @abstractmethod
+    def accepts(cls, rules: Rules) -> bool:
+        """Whether this engine can play these rules."""
+
+    # Solving
+
+    @abstractmethod
+    def solve_points(self) -> PointsSolution:
+        """The best expected score of a lone turn."""
+
+    @abstractmethod
+    def solve_win(
+        self, players: int, cores: int | None = None, progress: Progress | None = None
+    ) -> WinSolution:
+        """Each seat's share of the win when all play for the most of their own."""
+
+    @abstractmethod
+    def solver_policy(self, name: str, players: int, parameters: Mapping[str, Any]) -> Policy:
+        """The play of one of the solver's strategies, such as `optimal-win`."""
+
+    @property
+    def has_near_best(self) -> bool:
+        """Whether the strategy `near-best` can build a group's play on the solution for two."""
+        return False
+
+    def prepare_lone_turns(self) -> None:
+        """Store whatever every later question about a lone turn starts from."""
+
+    # The size of a job
+
+    @abstractmethod
+    def win_steps(self, players: int) -> float:
+        """The work in one pass of `solve_win`. Raises an error if that is past the limits."""
+
+    @abstractmethod
+    def is_quick_to_evaluate(self, players: int) -> bool:
+        """Whether `evaluate_game` takes seconds, for a game that can be solved."""
+
+    def unsolvable_reason(self, players: int) -> str | None:
+        try:
+            self.win_steps(players)
+        except (InexactError, EndlessError) as error:
+            return str(error)
+        return None
+
+    def solves_soon(self, players: int) -> bool:
+        most = SLOW_STEPS_FOR_TWO if players == 2 else SLOW_STEPS
+        return not self.unsolvable_reason(players) and self.win_steps(players) <= most
+
+    def evaluates_quickly(self, policies: Sequence[Policy]) -> bool:
+        """Whether it is worth evaluating this seating unasked, and not only simulating it."""
+        if any(policy.state for policy in policies):
+            return False
+        if (players := len(policies)) == 1:
+            return True
+        if self.unsolvable_reason(players) or any(p.chooses_by_scores for p in policies):
+            return False
+        return self.is_quick_to_evaluate(players)
+
+    # Exact evaluation
+
+    @abstractmethod
+    def evaluate_turn(self, policy: Policy, busts: int = 0) -> Distribution:
+        """The distribution of a lone turn's score, after so many busts in a row."""
+
+    @abstractmethod
+    def evaluate_game(self, policies: Sequence[Policy]) -> Shares:
+        """Each seat's share of the win, with one policy a seat."""
+
+    def check_busts(self, busts: int) -> None:
+        streak = getattr(self.game.rules, "bust_streak", None)
+        if busts and not (streak and streak.penalty):
+            raise HotdiceError(f"--busts: {self.game.id} has no bust_streak rule. Leave it out.")
+        if streak and not 0 <= busts < streak.busts:
+            raise HotdiceError(f"--busts must be from 0 to {streak.busts - 1} in {self.game.id}.")
+
+    # Simulation
+
+    @abstractmethod
+    def simulator(self, run: Run, thread: int = 0) -> Simulator: ...
+
+    def turn_limit(self) -> int:
+        """The turns for each player after which a simulated game counts as unfinished."""
+        return 1000
+
+    def simulate(
+        self,
+        run: Run,
+        cores: int = 1,
+        shard: tuple[int, int] = (0, 1),
+        progress: Progress | None = None,
+    ) -> Tally:
+        self.check_busts(run.busts)
+        tally = play_blocks(partial(self.simulator, run), run, cores, shard, progress)
+        return audited(tally, run.policies)
+
+    def replay(self, run: Run, first: int, games: int = 1) -> list[Step]:
+        """The rolls of some of a run's games, counted from 0, up to the end of their block."""
+        self.check_busts(run.busts)
+        steps = self.simulator(run).steps(first, min(games, BLOCK - first % BLOCK))
+        return audited(steps, run.policies)
+
+    # The value of a position
+
+    @abstractmethod
+    def worth(self, position: Any, state: int, points: int, whole_turn: bool = False) -> Worth:
+        """What the plays are worth after one roll from this state, with these turn points.
+
+        The mover has the first seat of `position`. With `whole_turn`, the answer also covers the
+        later rolls of the turn that are at all likely.
+        """
+
+    def shared_worth(self, position: Any, state: int, points: int) -> Worth:
+        """As `worth`, for a caller with very many questions, which may share one solve."""
+        return self.worth(position, state, points)
+
+    def likely_states(self, states: list[int], _points: int) -> list[int]:
+        """Of states that have the same dice, those that a user with these turn points may mean."""
+        return states
+
+    def settled_points(self, _state: int, points: int) -> int:
+        """The turn points that a user means. A state may imply them, or refuse them."""
+        return points
+
+    # The site
+
+    @property
+    @abstractmethod
+    def survey(self) -> Survey:
+        """The findings for the game's pages."""
+
+    @abstractmethod
+    def export(self, solved: Sequence[int], folder: Path) -> dict[str, Any]:
+        """Write the large tables that the browser's advisor loads, and return the small ones.
+
+        `solved` lists the numbers of players for which the game has been solved to win.
+        """
+
+    # What strategies are told of the rules
+
+    @cached_property
+    def own_states(self) -> list[Any]:
+        """By number: the states of a game written in Python, as its own code has them."""
+        rules = self.game.rules
+        return state_values(rules.code) if isinstance(rules, PythonRules) else []
+
+    @cached_property
+    def scorer(self) -> Scorer | None:
+        """In a game with combos."""
+        return Scorer(rules) if isinstance(rules := self.game.rules, PressRules) else None
+
+    def options(self, roll: int) -> tuple[Option, ...]:
+        turn, combos = self.model.turn, []
+        if self.scorer:
+            hot = face_mask(turn.states[turn.state_of(roll)].hot)
+            combos = list(self.scorer.options(turn.faces[roll], hot).values())
+        return options_of(turn, roll, self.own_states, self.model.match.unit, combos)
+
+
+def audited(result: Result, policies: Sequence[Policy]) -> Result:
+    """The result, once it is checked that the policies' answers were steady."""
+    for policy in policies:
+        policy.audit()
+    return result

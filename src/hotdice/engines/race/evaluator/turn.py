@@ -1,0 +1,193 @@
+"""The exact outcome of one turn under any policy, by pushing probability forward."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hotdice.engines.native.jit import inline, kernel
+from hotdice.engines.native.memory import item, seldom, set_item
+from hotdice.engines.policy import Policy
+from hotdice.engines.race.players.seat import banks, choose, seat_players, would_bank
+from hotdice.engines.race.players.shortlist import OF_THE_ROLL, moves_left_open
+from hotdice.engines.race.table import RaceTable, narrowed
+from hotdice.engines.race.transitions import Transitions
+from hotdice.engines.race.turn.sweep import rare_points, refuse_long_turns
+from hotdice.engines.seat import asking, recall
+from hotdice.model.arrays import Floats, Ints
+from hotdice.model.race import Race
+from hotdice.model.race_view import HOLD, ROLLS, STOP, begin_turn, new_scoreboard, new_view
+from hotdice.model.results import Distribution
+from hotdice.model.views import Turn
+
+CAP_CHANCE = 1e-15
+_DECIDING = 2
+
+
+class Course(NamedTuple):
+    """Where a turn goes. Points are in units."""
+
+    banked: Floats  # by turn points
+    rolled: Floats  # by row and state: the chance of rolling from there
+    visits: Floats  # by state: the same
+    waiting: Floats  # scratch: about to roll, on even and on odd rolls; and about to decide
+    negligible: float  # a position less likely than this is not followed
+    best: Floats  # by row and state: the value under best play, if losses are wanted
+    kept: Floats  # the same shape: chance times the value, under best play, of the moves made
+
+
+def new_course(table: RaceTable, cap: int, negligible: float, best: Floats | None = None) -> Course:
+    refuse_long_turns(table, cap)
+    states = len(table.states)
+    best = np.zeros((0, states)) if best is None else np.ascontiguousarray(best)
+    return Course(
+        banked=np.zeros(cap + table.headroom),
+        rolled=np.zeros((cap, states)),
+        visits=np.zeros(states),
+        waiting=np.zeros((3, cap, states)),
+        negligible=negligible,
+        best=best,
+        kept=np.zeros_like(best),
+    )
+
+
+def transitions_for(table: RaceTable, policy: Policy) -> Transitions:
+    policy.refuse_if_inexact()
+    if not policy.choose:
+        return table.merged if policy.rate or policy.plan else table.greedy
+    if not policy.chooses_by <= OF_THE_ROLL:
+        return table.playable
+    if table not in policy.memos:
+        rolls = range(len(table.kind))
+        moves = [moves_left_open(table, policy, roll, 0, Turn(0, 0)) for roll in rolls]
+        policy.memos[table] = narrowed(table, [m if policy.rate else m[:1] for m in moves])
+    return policy.memos[table]  # type: ignore[no-any-return]
+
+
+@inline
+def follow(transitions: Transitions, seat: Any, view: Ints, unit: int, course: Course) -> int:
+    """Add one turn to `course`, and return a bound on the rows that it reached.
+
+    Positions are taken in order of points. Where the number of rolls matters they are taken a
+    roll at a time instead, which costs many times more.
+    """
+    unasked = view[HOLD] >= view[STOP] and not (seat.rate or seat.choose)
+    layered = seat.counts_rolls != 0 and not unasked
+    cap, states = course.rolled.shape
+    course.waiting[0, 0, 0] = 1.0
+    rolls, low, top, moving = 0, 0, 0, True
+    while moving:
+        now, later = rolls & 1, (rolls + layered) & 1
+        view[ROLLS] = rolls + 1
+        memo = recall(seat, view)
+        t, low, moving = low, cap, False
+        while t <= top:
+            for step in range(states * transitions.passes):
+                state = step % states
+                mass, course.waiting[_DECIDING, t, state] = course.waiting[_DECIDING, t, state], 0.0
+                if mass and would_bank(transitions, seat, memo, view, unit, t, state):
+                    course.banked[t + transitions.offset[state]] += mass
+                else:
+                    course.waiting[later, t, state] += mass
+                if layered and course.waiting[later, t, state]:
+                    low, moving = min(low, t), True
+                mass, course.waiting[now, t, state] = course.waiting[now, t, state], 0.0
+                if mass >= course.negligible:
+                    course.rolled[t, state] += mass
+                    reached = _roll(
+                        transitions, seat, memo, view, unit, course, t, state, mass, later
+                    )
+                    top = max(top, reached)
+            t += 1
+        rolls += 1
+    return top + 1
+
+
+@inline
+def _roll(
+    transitions: Transitions,
+    seat: Any,
+    memo: int,
+    view: Ints,
+    unit: int,
+    course: Course,
+    t: int,
+    state: int,
+    mass: float,
+    later: int,
+) -> int:
+    """Share out a position's chance among its rolls, and return the last row reached."""
+    cap, states = course.rolled.shape
+    course.visits[state] += mass
+    top, mass = 0, mass / transitions.total[state]
+    for roll in range(transitions.first_roll[state], transitions.first_roll[state + 1]):
+        if seldom(item(transitions.weight, roll) == 0):
+            continue
+        move = choose(transitions, seat, memo, view, unit, t, roll)
+        points, after = t + item(transitions.points, move), item(transitions.next_state, move)
+        if points < cap:
+            layer = _DECIDING if item(transitions.may_stop, move) else later
+            cell, share = (
+                (layer * cap + points) * states + after,
+                mass * item(transitions.weight, roll),
+            )
+            set_item(course.waiting, cell, item(course.waiting, cell) + share)
+            top = max(top, points)
+            if len(course.best):
+                banked = banks(transitions, seat, memo, view, unit, points, move)
+                worth = points + transitions.offset[after] if banked else course.best[points, after]
+                course.kept[t, state] += share * worth
+    return top
+
+
+@kernel
+def _follow_lone(
+    transitions: Transitions, race: Race, seats: Any, view: Ints, scoreboard: Ints, course: Course
+) -> None:
+    begin_turn(view, race, seats[0].endgame, scoreboard, 0)
+    follow(transitions, seats[0], view, race.unit, course)
+
+
+def lone_cap(table: RaceTable, negligible: float = 0) -> int:
+    return rare_points(table, max(CAP_CHANCE, negligible)) + 1
+
+
+def lone_course(
+    table: RaceTable,
+    policy: Policy,
+    busts: int = 0,
+    best: Floats | None = None,
+    negligible: float = 1e-18,
+) -> Course:
+    """One turn with no opponents."""
+    table = table.alone
+    transitions, cap = transitions_for(table, policy), lone_cap(table, negligible)
+    course, race = new_course(table, cap, negligible, best), table.race.alone()
+    view, scoreboard = (
+        new_view(table.turn, table.race.shown_target, 1),
+        new_scoreboard(race, 1, busts),
+    )
+    players, seats = seat_players(table, [policy], view, scoreboard, cap)
+    with asking(players):
+        _follow_lone(transitions, race, seats, view, scoreboard, course)
+    return course
+
+
+def evaluate_turn(table: RaceTable, policy: Policy, busts: int = 0) -> Distribution:
+    return distribution(table.alone, lone_course(table, policy, busts), busts)
+
+
+def scores_and_rolls(table: RaceTable, policy: Policy) -> tuple[Distribution, float]:
+    """Of a lone turn: the distribution of its score, and its mean number of rolls."""
+    course = lone_course(table, policy)
+    return distribution(table.alone, course), float(course.visits[table.rolls.dice > 0].sum())
+
+
+def distribution(table: RaceTable, course: Course, busts: int = 0) -> Distribution:
+    """The change in game score, penalties included."""
+    race = table.race
+    pdf = {int(t) * race.unit: float(course.banked[t]) for t in np.flatnonzero(course.banked)}
+    streak_penalty = race.streak_penalty if busts == race.streak - 1 else 0
+    for kind in np.flatnonzero(busted := course.visits / table.rolls.total @ table.rolls.ends):
+        score = -int(table.penalties[kind] + streak_penalty) * race.unit
+        pdf[score] = pdf.get(score, 0.0) + float(busted[kind])
+    return Distribution(dict(sorted(pdf.items())), max(CAP_CHANCE, abs(1 - sum(pdf.values()))))

@@ -1,0 +1,73 @@
+"""The race solvers' play, as policies."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from hotdice.engines.policy import Policy
+from hotdice.engines.race.solver import piggyback
+from hotdice.engines.race.solver.near_best import DuelTheLeader, NearBest
+from hotdice.engines.race.solver.planner import Optimal, Planner
+from hotdice.engines.race.solver.positions import Positions
+from hotdice.engines.race.table import RaceTable
+from hotdice.engines.race.turn import points
+from hotdice.model.arrays import Floats, Ints
+from hotdice.model.race import BUSTS
+
+# Policies share their planners, and so the turns that those have worked out.
+_optimal = lru_cache(maxsize=2)(Optimal)
+_near_best = lru_cache(maxsize=1)(NearBest)
+
+
+@dataclass(frozen=True, eq=False)
+class PlannedPolicy(Policy):
+    """A solver's policy whose plan depends on the scores."""
+
+    planner: Planner | None = None  # With piggybacking there is none.
+    positions: Positions | None = None  # If it plays to win, it reads the numbers of these.
+
+
+def planner_of(policy: Policy) -> Planner | None:
+    return policy.planner if isinstance(policy, PlannedPolicy) else None
+
+
+def positions_of(policy: Policy) -> Positions | None:
+    return policy.positions if isinstance(policy, PlannedPolicy) else None
+
+
+def for_points(table: RaceTable) -> Policy:
+    def plan(scoreboard: Ints, width: int) -> Floats:
+        return points.plan(table, int(scoreboard[BUSTS, 0]), 0, width)
+
+    return Policy("optimal-points", frozenset({"busts"}), plan=plan)
+
+
+def to_win(table: RaceTable, players: int) -> Policy:
+    if table.race.piggyback:
+        return _with_offers(table, piggyback.solved(table, players))
+    best = _optimal(table, players)
+    return replace(_planned("optimal-win", best, "position"), positions=best.solution.positions)
+
+
+def _with_offers(table: RaceTable, solution: piggyback.Solved) -> Policy:
+    plan_at = lru_cache(maxsize=8)(lambda position, rows: solution.plan(table, position, rows)[1])
+
+    def plan(scoreboard: Ints, width: int) -> Floats:
+        position = int(solution.positions.nearest(scoreboard[None])[0])
+        return plan_at(position, -(-width // 64) * 64)
+
+    return PlannedPolicy(
+        "optimal-win", frozenset({"position"}), plan=plan, positions=solution.positions
+    )
+
+
+def near_best(table: RaceTable) -> Policy:
+    return _planned("near-best", _near_best(table), "crowd")
+
+
+def duel_the_leader(table: RaceTable, handicap: int) -> Policy:
+    reads = "score", "best_rival", "busts", "least", "last_turn", "to_come"
+    return _planned("duel-the-leader", DuelTheLeader(table, handicap), *reads)
+
+
+def _planned(label: str, planner: Planner, *reads: str) -> PlannedPolicy:
+    return PlannedPolicy(label, frozenset(reads), plan=planner.plan, planner=planner)

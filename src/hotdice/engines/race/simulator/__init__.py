@@ -1,0 +1,1 @@
+"""Monte Carlo simulation of a race. Read `turn.py` first, and then `game.py`."""

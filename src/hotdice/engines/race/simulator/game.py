@@ -1,0 +1,238 @@
+"""Monte Carlo for races, and for their lone turns, in one kernel."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hotdice.engines import simulation
+from hotdice.engines.ahead import (
+    TURNS,
+    UNKNOWN,
+    Ahead,
+    begin_round,
+    ended,
+    new_ahead,
+    turn_end,
+    unpack,
+)
+from hotdice.engines.native.chance import NEXT_TRY, turn_counter
+from hotdice.engines.native.jit import inline, kernel
+from hotdice.engines.native.memory import item, seldom, set_item
+from hotdice.engines.race.players.optimal import PlannedPolicy
+from hotdice.engines.race.players.seat import seat_players
+from hotdice.engines.race.simulator.drawing import Guide, draw_turn, note_situations, seat_drawers
+from hotdice.engines.race.simulator.offers import play_with_offers
+from hotdice.engines.race.simulator.turn import (
+    ROLLS_LEARNT,
+    Dice,
+    dice_of,
+    enter_turn,
+    gain,
+    kind_of,
+    roll_out,
+)
+from hotdice.engines.race.table import RaceTable
+from hotdice.engines.race.transitions import Transitions
+from hotdice.engines.race.turn.sweep import rare_points
+from hotdice.engines.seat import asking
+from hotdice.engines.simulation import NOTHING
+from hotdice.model import race_view as at
+from hotdice.model.arrays import Ints
+from hotdice.model.race import (
+    BUSTS,
+    LAST_TURN,
+    OPENED,
+    SCORE,
+    TURNS_LEFT,
+    UNLIMITED,
+    Race,
+)
+from hotdice.model.race_view import NEVER, begin_turn, new_scoreboard, new_view
+
+MAX_TRIES = 1 << 28
+
+
+class Shortcuts(NamedTuple):
+    """When a turn that was played ahead, with no game around it, can stand."""
+
+    near: int  # the game score from which the target may bear on a move
+    coasts: bool  # Below that, a turn only adds to the score.
+    clinches: bool  # Any turn that gets to the target wins.
+
+
+def turn_limit(table: RaceTable) -> int:
+    """Turns for each player, after which a game counts as unfinished."""
+    return max(1000, 5 * table.race.target)
+
+
+class RaceSimulator(simulation.Simulator):
+    def __init__(self, table: RaceTable, run: simulation.Run, thread: int) -> None:
+        players = len(run.policies)
+        self.table = table = table if players > 1 else table.alone
+        super().__init__(table.model, run)
+        self.race = table.race if players > 1 else table.race.alone()
+        if run.head_start:
+            self.race = self.race.with_head_start(run.head_start)
+        self.view = new_view(table.turn, table.race.shown_target, players)
+        self.first = new_scoreboard(self.race, players, run.busts)
+        self.scoreboard = self.first.copy()
+        # With a plan for each pair of scores, narrow memos keep them all in memory.
+        many_plans = any(isinstance(policy, PlannedPolicy) for policy in run.policies)
+        width = rare_points(table, 1e-2 if many_plans else 1e-7, enough=2048) + 1
+        self.seats, _ = seat_players(table, run.policies, self.view, self.scoreboard, width, thread)
+        self.guide = seat_drawers(table, self.seats, width, run.draws_turns)
+        self.records = np.array([seat.record for seat in self.seats])
+        self.limit = players * (run.turn_limit or turn_limit(table)) if players > 1 else 1
+        self.ahead = new_ahead(players, width * ROLLS_LEARNT, len(table.turn.weight))
+
+    def _shortcuts(self) -> Shortcuts:
+        table, race, seats = self.table, self.race, self.records
+        if len(seats) == 1:
+            return Shortcuts(NEVER, coasts=False, clinches=False)
+        # A policy that rates keeps is overruled as soon as any keep would win.
+        rates = seats["rate"].any() and race.ending != LAST_TURN
+        plain = not race.has_opening and not race.streak_penalty and not race.has_floor
+        sure = (seats["endgame"] != at.OWN).all() and table.rolls.may_stop.all()
+        clinches = bool(plain and sure and race.ends_at_target)
+        return Shortcuts(int(race.target - rates * table.largest_roll), plain, clinches)
+
+    def play(self, keys: Any, games: int, trace_from: int, trace: Ints) -> int:
+        means = (
+            self.table.rolls,
+            self.race,
+            dice_of(self.table),
+            self.records,
+            self.view,
+            self.ahead,
+        )
+        game = self.guide, self.scoreboard, self.first, int(self.limit), keys
+        found = self.outcomes[:games], self.lengths[:games], trace_from, trace
+        with asking(self.seats):
+            if self.race.piggyback:
+                return play_with_offers(*means, *game, *found)
+            return _play(*means, self._shortcuts(), *game, *found, self.rolled)
+
+
+@kernel
+def _play(
+    transitions: Transitions,
+    race: Race,
+    dice: Dice,
+    seats: Any,
+    view: Ints,
+    ahead: Ahead,
+    shortcuts: Shortcuts,
+    guide: Guide,
+    scoreboard: Ints,
+    first: Ints,
+    limit: int,
+    keys: Any,
+    outcomes: Ints,
+    lengths: Ints,
+    trace_from: int,
+    trace: Ints,
+    rolled: bool,
+) -> int:
+    scores, players, round_, traced = scoreboard[SCORE], len(seats), -1, 0
+    for game in range(len(outcomes)):
+        for cell in range(first.size):
+            set_item(scoreboard, cell, item(first, cell))
+        mover, before, turns, tracing = 0, 0, 0, game >= trace_from
+        ending = scoreboard[TURNS_LEFT, 0] != UNLIMITED
+        while mover >= 0 and turns < limit + ending * (players - 1):
+            if mover <= before:
+                round_ += 1
+                begin_round(ahead, dice.sampler, seats, keys, round_)
+            if shortcuts.coasts and not (ending or tracing):
+                room = min(limit - turns, (TURNS - (round_ & TURNS - 1)) * players - mover)
+                mover, round_, played = _coast(
+                    ahead, scores, shortcuts.near, mover, round_, room - 1
+                )
+                turns += played
+            score, end = item(scores, mover), turn_end(ahead, mover, round_)
+            usual = shortcuts.near - score  # Below these turn points, moves are those of any turn.
+            if ending or scoreboard[BUSTS, mover] or not scoreboard[OPENED, mover]:
+                usual = 0
+            peak = unpack(end)[0] >> 1
+            if (
+                shortcuts.clinches
+                and not tracing
+                and peak >= max(race.target - score, race.min_bank)
+            ):
+                end = ended(2 * peak + 1, 0)  # Wherever the turn would have stopped, it won.
+            elif seldom(not _ends_below(end, usual) or tracing):
+                seat, counter = seats[mover], turn_counter(keys[mover], round_)
+                begin_turn(view, race, seat.endgame, scoreboard, mover)
+                view[at.GAME] = game
+                if seat.prepare:
+                    note_situations(guide, seat, view, scoreboard, mover)
+                log = (trace, traced, tracing, rolled, (game, turns, mover, score))
+                end, traced = _turn(
+                    transitions, race.unit, dice, seat, view, ahead, guide, usual, counter, log
+                )
+            before, mover = mover, enter_turn(race, scoreboard, mover, end, tracing, trace, traced)
+            turns, ending = turns + 1, scoreboard[TURNS_LEFT, 0] != UNLIMITED
+        outcomes[game] = scores[0] if players == 1 else max(0, -mover)
+        lengths[game] = turns
+    return traced
+
+
+@inline
+def _ends_below(end: int, points: int) -> bool:
+    return end != UNKNOWN and unpack(end)[0] < 2 * points
+
+
+@inline
+def _coast(
+    ahead: Ahead, scores: Ints, near: int, mover: int, round_: int, most: int
+) -> tuple[int, int, int]:
+    """Add up turns that were played ahead, for as long as nothing else needs doing."""
+    for played in range(most):
+        score, end = item(scores, mover), turn_end(ahead, mover, round_)
+        if not _ends_below(end, near - score):
+            return mover, round_, played
+        set_item(scores, mover, score + gain(end))
+        mover += 1
+        if mover == len(scores):
+            mover, round_ = 0, round_ + 1
+    return mover, round_, most
+
+
+@inline
+def _turn(
+    transitions: Transitions,
+    unit: int,
+    dice: Dice,
+    seat: Any,
+    view: Ints,
+    ahead: Ahead,
+    guide: Guide,
+    usual: int,
+    counter: Any,
+    log: Any,
+) -> tuple[int, int]:
+    trace, traced, tracing, rolled, (game, turns, mover, score) = log
+    drawn = UNKNOWN
+    if seldom(seat.drawn != 0):
+        drawn = draw_turn(guide, seat, view, counter)
+        if not (tracing and rolled):
+            row = (
+                game,
+                turns,
+                mover,
+                NOTHING,
+                NOTHING,
+                unpack(drawn)[0] >> 1,
+                kind_of(drawn),
+                score,
+            )
+            return drawn, simulation.record(trace, traced, row) if tracing else traced
+    # To show the dice of a drawn turn, roll until they end the same way.
+    for _ in range(MAX_TRIES):
+        counter += NEXT_TRY * np.uint64(drawn != UNKNOWN)
+        end, rows = roll_out(
+            transitions, unit, dice, seat, view, ahead, usual, counter, log, (0, 0)
+        )
+        if drawn == UNKNOWN or (gain(end) == gain(drawn) and kind_of(end) == kind_of(drawn)):
+            break
+    return end, rows

@@ -1,0 +1,1 @@
+"""Optimal play to win a whole race. Read `equilibrium.py` first."""

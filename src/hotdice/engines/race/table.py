@@ -1,0 +1,177 @@
+"""A race as the fast path holds it: the model, and its turn in several forms of `Transitions`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hotdice.engines.native.jit import share_with_kernels
+from hotdice.engines.race.soundness import fewest_points, passes_needed, refuse_unplayable
+from hotdice.engines.race.transitions import (
+    PLAYS,
+    Transitions,
+    edges_by_state,
+    merge_rolls,
+    undominated,
+)
+from hotdice.model import race as rules
+from hotdice.model import race_view
+from hotdice.model.arrays import Floats, Ints
+from hotdice.model.game import Model
+from hotdice.model.race import Race
+from hotdice.model.turn import BUST, WIN, WIPE, State, TurnGraph, owners
+
+share_with_kernels(
+    *(rules.least_bank, rules.may_take_over, rules.row_sizes),
+    *(rules.ties_play_on, rules.turns_repeat),
+    *(rules.score_turn, rules.give_last_turns, rules.judge, rules.end_turn),
+    *(race_view.begin_turn, race_view.least_hopeful_score, race_view.score_after_worst_bust),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class RaceTable:
+    model: Model[Race]
+    rolls: Transitions  # every distinct roll, busts too
+    merged: Transitions  # rolls with the same moves as one, without the busts
+    pruned: Transitions  # and without moves that only lose points: enough where more is better
+    greedy: Transitions  # only the move with the most points
+    kind: Ints  # by roll, or PLAYS
+    effects: Ints  # by kind: plain busts first, and least penalty first
+    penalties: Ints
+    lone: "RaceTable | None"  # where a roll can win, the same turn without that
+
+    @property
+    def alone(self) -> "RaceTable":
+        """For a lone turn. Its states and rolls have the same numbers."""
+        return self.lone or self
+
+    @property
+    def digest(self) -> str:
+        return self.model.digest
+
+    @property
+    def race(self) -> Race:
+        return self.model.match
+
+    @property
+    def turn(self) -> TurnGraph:
+        return self.model.turn
+
+    @property
+    def states(self) -> list[State]:
+        return self.model.turn.states
+
+    @cached_property
+    def largest_roll(self) -> int:
+        """In rows."""
+        return int(self.merged.points.max(initial=1))
+
+    @cached_property
+    def headroom(self) -> int:
+        """The most by which a turn's points exceed its row."""
+        return int(self.rolls.offset.max())
+
+    @cached_property
+    def fixed_points(self) -> list[bool]:
+        """By state: whether the turn can hold no other points there than its offset."""
+        rolls, varies = self.rolls, np.full(len(self.states), self.rolls.regular)
+        source = owners(rolls.first_roll)[owners(rolls.first_move)]
+        while not varies[reached := rolls.next_state[(rolls.points > 0) | varies[source]]].all():
+            varies[reached] = True
+        return [not each for each in varies]
+
+    @cached_property
+    def playable(self) -> Transitions:
+        """As `rolls`, with no weight on those that end the turn."""
+        return self.rolls._replace(weight=self.rolls.weight * (self.kind == PLAYS))
+
+    @property
+    def bust_chances(self) -> Floats:
+        chances: Floats = self.rolls.ends.sum(axis=1) / self.rolls.total
+        return chances
+
+    @property
+    def has_penalties(self) -> bool:
+        return bool(self.penalties.any() or self.race.streak_penalty)
+
+    @property
+    def largest_fall(self) -> int:
+        """By penalties, in one turn."""
+        return int(self.penalties.max()) + self.race.streak_penalty
+
+    @property
+    def falls(self) -> bool:
+        """Whether a score can go down."""
+        return self.has_penalties or WIPE in self.effects
+
+    @property
+    def level_matters(self) -> bool:
+        """Whether limited turns depend on how high the scores are, and not only on their gaps."""
+        return self.race.is_open_ended and (WIPE in self.effects or self.race.has_floor)
+
+    def points_in(self, start: int, stop: int) -> Floats:
+        """[row, state]: the turn's points."""
+        return np.arange(start, stop, dtype=float)[:, None] + self.rolls.offset
+
+
+def tabulate_race(model: Model[Race]) -> RaceTable:
+    lone = tabulate_race(alone) if (alone := model.alone()) is not model else None
+    turn, state_of = model.turn, owners(model.turn.first_roll)
+    kind, kinds, ends = _endings(turn)
+    final = (np.diff(turn.first_roll) == 0).astype(np.int64)
+    regular = bool(turn.points.min() > 0 and not final[turn.next_state].any())
+    offset = 0 * final if regular else fewest_points(turn)
+    rows = turn.points + offset[state_of[owners(turn.first_move)]] - offset[turn.next_state]
+    total = np.bincount(state_of, turn.weight, len(final)) + final
+    every = Transitions(
+        first_roll=turn.first_roll,
+        weight=turn.weight.astype(float),
+        first_move=turn.first_move,
+        points=rows,
+        next_state=turn.next_state,
+        may_stop=turn.may_stop,
+        total=total,
+        ends=ends,
+        dice=np.array([state.dice for state in turn.states]),
+        hot=np.array([sum(1 << face for face in state.hot) for state in turn.states]),
+        offset=offset,
+        final=final,
+        passes=1,
+        regular=regular,
+    )
+    by_state = edges_by_state(every._replace(weight=every.weight * (kind == PLAYS)))
+    whole = merge_rolls(every, by_state, dict.fromkeys)
+    pruned = merge_rolls(every, by_state, undominated) if regular else whole
+    greedy = merge_rolls(every, by_state, lambda edges: edges[:1])
+    refuse_unplayable(pruned, None if lone else model.match)
+    passes = 1 if regular else passes_needed(whole)
+    every, whole, pruned, greedy = (
+        t._replace(passes=passes) for t in (every, whole, pruned, greedy)
+    )
+    effects, penalties = kinds.T.copy()
+    return RaceTable(model, every, whole, pruned, greedy, kind, effects, penalties, lone)
+
+
+def narrowed(table: RaceTable, moves: Sequence[Sequence[int]]) -> Transitions:
+    """As `merged`, with only these moves of each roll."""
+    rolls, kept = table.playable, np.array([move for some in moves for move in some], np.int64)
+    edges = {name: getattr(rolls, name)[kept] for name in ("points", "next_state", "may_stop")}
+    by_state = edges_by_state(rolls._replace(first_move=np.cumsum([0, *map(len, moves)]), **edges))
+    return merge_rolls(rolls, by_state, dict.fromkeys)
+
+
+def _endings(turn: TurnGraph) -> tuple[Ints, Ints, Floats]:
+    """Each roll's kind, each kind's effect and penalty, and their weights by state."""
+    state_of, penalty = owners(turn.first_roll), np.array([s.penalty for s in turn.states])
+    ending = np.flatnonzero(turn.wins | (np.diff(turn.first_move) == 0))
+    effect = np.where(turn.wins, WIN, np.where(turn.wipes, WIPE, BUST))[ending]
+    finals = np.flatnonzero(np.diff(turn.first_roll) == 0)
+    state, effect = np.r_[state_of[ending], finals], np.r_[effect, np.full(len(finals), BUST)]
+    pairs = np.c_[effect, penalty[state] * (effect != WIN)]
+    kinds, number = np.unique(pairs, axis=0, return_inverse=True)
+    kind, ends = np.full(len(state_of), PLAYS), np.zeros((len(penalty), len(kinds)))
+    kind[ending] = number.ravel()[: len(ending)]
+    np.add.at(ends, (state, number.ravel()), np.r_[turn.weight[ending], np.ones(len(finals))])
+    return kind, kinds, ends

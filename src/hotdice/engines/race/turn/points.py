@@ -1,0 +1,151 @@
+"""Best play for points.
+
+Turn scores are unbounded, so the turn is solved twice up to a cap: once as if rolling past it
+always busts, once as if it were free. The truth lies between, and the cap grows until they meet.
+With a `bust_streak` the aim is the long-run mean, found by relative value iteration.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hotdice.engines.native.cache import cached
+from hotdice.engines.race.table import RaceTable
+from hotdice.engines.race.turn.foresight import bounds_stay_apart
+from hotdice.engines.race.turn.fraction import exact_mean
+from hotdice.engines.race.turn.sweep import (
+    MUST_ROLL,
+    last_doubling,
+    plan_turn,
+    rare_points,
+    reach_chances,
+    refuse_long_turns,
+)
+from hotdice.model.arrays import Floats
+from hotdice.model.results import PointsSolution
+
+TOLERANCE = 1e-13  # relative to the largest value in a window
+ROUNDING = 1e-9  # the same: a gap this small that has stopped shrinking is only rounding
+WINDOW = 1024  # turn points solved at a time
+_STREAK_ROUNDS = 4000
+
+
+class Window(NamedTuple):
+    plan: Floats
+    error: float
+    margin: int
+
+
+class LongRun(NamedTuple):
+    mean: float
+    error: float
+    after_bust: Floats  # by busts so far: the worth of one more, beside a bank of nothing
+
+
+def solve(table: RaceTable) -> PointsSolution:
+    table = table.alone
+
+    def compute() -> PointsSolution:
+        if fraction := exact_mean(table):
+            return PointsSolution(float(fraction), fraction, 0.0)
+        mean, error, _ = long_run(table)
+        return PointsSolution(mean * table.race.unit, None, error * table.race.unit)
+
+    return cached(f"{table.digest}.points", compute)
+
+
+def plan(table: RaceTable, busts: int, start: int, stop: int) -> Floats:
+    """The best plan for the rows from `start` up to `stop`."""
+    table, size = table.alone, _window_size(table.alone)
+    after_bust = float(long_run(table).after_bust[busts])
+    numbers = range(start // size, (stop - 1) // size + 1)
+    windows = [_window(table, number, after_bust).plan for number in numbers]
+    joined = windows[0] if len(windows) == 1 else np.concatenate(windows)
+    return joined[start % size :][: stop - start]
+
+
+@lru_cache(maxsize=16)
+def long_run(table: RaceTable) -> LongRun:
+    return cached(f"{table.alone.digest}.long-run", lambda: _long_run(table.alone))
+
+
+def _window_size(table: RaceTable) -> int:
+    """Smaller where no turn is so long, since such turns may have very many states."""
+    return WINDOW if table.rolls.regular else min(WINDOW, rare_points(table, 0, enough=WINDOW))
+
+
+def _long_run(table: RaceTable) -> LongRun:
+    streak, penalty = table.race.streak, table.race.streak_penalty
+    if streak == 1:
+        only = _window(table, 0, -float(penalty))
+        return LongRun(float(only.plan[0, 0, MUST_ROLL]), only.error, np.array([-float(penalty)]))
+    first = _window(table, 0, 0.0)
+    relative = np.zeros(streak)
+    for _ in range(_STREAK_ROUNDS):
+        after_bust = np.append(relative[1:], -penalty)
+        means = np.array(
+            [_bounded(table, 0, first.margin, worth)[0, 0, MUST_ROLL] for worth in after_bust]
+        )
+        gains = means - relative  # The long-run mean lies between the least and the greatest.
+        # Half steps, or a game of nearly all busts would go round its streak for ever.
+        relative = (relative + means - means[0]) / 2
+        if np.ptp(gains) <= TOLERANCE * (penalty + abs(means[0])):
+            break
+    return LongRun(float(gains.mean()), float(np.ptp(gains)) + first.error, after_bust)
+
+
+@lru_cache(maxsize=32)
+def _window(table: RaceTable, number: int, after_bust: float) -> Window:
+    def compute() -> Window:
+        start = number * _window_size(table)
+        # A later window is likely to need the margin that the first was found to need.
+        margin = _window(table, 0, after_bust).margin if number else _first_margin(table)
+        scale, before = start + WINDOW + table.largest_roll, np.inf
+        refuse_long_turns(table, WINDOW + margin + table.largest_roll)
+        bonus = _free_points(table)
+        while True:
+            low = _bounded(table, start, margin, after_bust)
+            gap = (_bounded(table, start, margin, after_bust, bonus) - low)[:, :, MUST_ROLL]
+            stalled = before <= gap.max() <= ROUNDING * scale
+            if gap.max() <= TOLERANCE * scale or stalled:
+                rounding = 1e-14 * abs(low[0, 0, MUST_ROLL])
+                return Window(low, float(abs(gap[0, 0]) + rounding), margin)
+            before = gap.max()
+            margin *= 2
+
+    return cached(f"{table.digest}.window.{number}.{after_bust!r}", compute)
+
+
+def _first_margin(table: RaceTable) -> int:
+    return max(64, table.largest_roll, table.race.min_bank)
+
+
+def _bounded(
+    table: RaceTable, start: int, margin: int, after_bust: float, bonus: float | None = None
+) -> Floats:
+    size = _window_size(table)
+    points = table.points_in(start, start + size + margin + table.largest_roll)
+    bank = np.where(points >= max(1, table.race.min_bank), points, -np.inf)
+    beyond = None if bonus is None else points[-table.largest_roll :] + bonus
+    plan = plan_turn(table, bank, after_bust - table.penalties.astype(float), beyond)
+    return plan[:size].copy()  # The rest may be vast.
+
+
+@lru_cache(maxsize=16)
+def _free_points(table: RaceTable) -> float:
+    """A bound on the mean of the points that a turn can still add, even if a bust lost none.
+
+    No play adds `step` points with more than a chance of one half, from any state, and each such
+    stretch overshoots by at most one roll.
+    """
+    stretch = max(WINDOW, 4 * table.largest_roll)
+    step = rare_points(table, 0.5, from_any_state=True, enough=stretch)
+    if step >= stretch:
+        besides = WINDOW + table.largest_roll
+        margin = last_doubling(table, _first_margin(table), besides)
+        if bounds_stay_apart(table, WINDOW + margin, stretch, 10 * TOLERANCE * besides):
+            refuse_long_turns(table, 2 * margin + besides)
+        step = rare_points(table, 0.5, from_any_state=True)
+    rows = (step + table.largest_roll) / (1 - float(reach_chances(table, step)[step].max()))
+    return rows + float(np.ptp(table.rolls.offset))

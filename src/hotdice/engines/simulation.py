@@ -1,0 +1,147 @@
+"""Simulation in blocks of games, each with a random stream of its own.
+
+A block's stream depends on the seed, the names and the block's number alone. So any split of the
+blocks over cores, shards or machines adds up to the same counts.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from threading import Event, Lock
+from typing import Any
+
+import numpy as np
+
+from hotdice.engines.native.chance import stream
+from hotdice.engines.native.jit import inline
+from hotdice.engines.native.workers import Progress, run_together
+from hotdice.engines.policy import Policy
+from hotdice.engines.seat import Seat
+from hotdice.model.arrays import Ints
+from hotdice.model.game import Match, Model
+from hotdice.model.results import BLOCK, Step, Tally
+from hotdice.model.turn import BANK, WIN, Move
+
+MAX_PLAYERS = 8
+TRACE_COLUMNS = 8  # game, turn, seat, roll, move, points, kind, score
+NOTHING = -1  # as a roll or a move
+ROLLS_ON, TAKES_OVER = -1, -2  # in place of an outcome's kind
+ACTIONS: dict[int, Any] = {ROLLS_ON: "roll", TAKES_OVER: "take over", BANK: "bank", WIN: "win"}
+
+
+@dataclass(frozen=True)
+class Run:
+    game: str
+    policies: Sequence[Policy]
+    n: int
+    seed: int
+    turn_limit: int | None = None  # turns for each player
+    busts: int = 0
+    head_start: tuple[int, ...] | None = None  # in place of a race's own, in units
+    # Whether to draw a solver's turns whole, from their exact distributions. That is much quicker
+    # than rolling their dice, but checks less of the solver.
+    draws_turns: bool = False
+
+    def stream(self, block: int, *purpose: object) -> Any:
+        labels = [policy.label for policy in self.policies]
+        return stream(self.seed, self.game, labels, block, *purpose)
+
+
+class Simulator:
+    """One thread's means of playing a run. Each kind of match supplies `play`."""
+
+    seats: Sequence[Seat]
+
+    def __init__(self, model: Model[Match], run: Run) -> None:
+        self.turn, self.unit, self.run = model.turn, model.match.unit, run
+        self.rolled = True  # Otherwise a turn that was drawn whole is traced as one row.
+        self.outcomes, self.lengths = np.empty((2, BLOCK), np.int64)
+
+    def play(self, keys: Any, games: int, trace_from: int, trace: Ints) -> int:
+        """Fill `outcomes` and `lengths`, and return the rolls made from game `trace_from` on.
+
+        `keys` has one for each seat's dice, and a last one for drawing lots.
+        """
+        raise NotImplementedError
+
+    def step(self, row: list[int]) -> Step:
+        game, turn, seat, roll, number, points, kind, score = row
+        move = Move((), 0, 0, False) if number == NOTHING else self.turn.move(number)
+        faces = () if roll == NOTHING else self.turn.faces[roll]
+        dice = self.turn.names.shown(faces), self.turn.names.shown(move.keep)
+        points, score, action = points * self.unit, score * self.unit, ACTIONS.get(kind, "bust")
+        return Step(game + 1, turn + 1, seat + 1, *dice, points, action, score, move.name)
+
+    def _play_block(self, block: int, games: int, trace_from: int, trace: Ints) -> int:
+        for number, seat in enumerate(self.seats):
+            if seat.policy.state:
+                seat.start_block(self.run.stream(block, "seat", number).tolist())
+        keys = [self.run.stream(block, "dice", seat)[0] for seat in range(len(self.seats) + 1)]
+        return self.play(np.array(keys), games, trace_from, trace)
+
+    def tally(self, block: int) -> Tally:
+        games, players = min(BLOCK, self.run.n - block * BLOCK), len(self.seats)
+        self._play_block(block, games, games, np.empty((0, TRACE_COLUMNS), np.int64))
+        if players == 1:
+            return Tally(1, _histogram(self.outcomes[:games], self.unit))
+        return Tally(players, _histogram(self.outcomes[:games]), _histogram(self.lengths[:games]))
+
+    def trace(self, first: int, games: int) -> Ints:
+        """A row for each roll of `games` games from number `first`, all of one block."""
+        block, start = divmod(first, BLOCK)
+        rows = np.empty((0, TRACE_COLUMNS), np.int64)
+        rows = np.empty((self._play_block(block, start + games, start, rows), rows.shape[1]), int)
+        self._play_block(block, start + games, start, rows)
+        rows[:, 0] += block * BLOCK
+        return rows
+
+    def steps(self, first: int, games: int) -> list[Step]:
+        return [self.step(row) for row in self.trace(first, games).tolist()]
+
+
+def play_blocks(
+    make: Callable[[int], Simulator],
+    run: Run,
+    cores: int = 1,
+    shard: tuple[int, int] = (0, 1),
+    progress: Progress | None = None,
+) -> Tally:
+    """Play every `shard[1]`-th block of the run, from block `shard[0]`."""
+    blocks = range(shard[0], -(-run.n // BLOCK), shard[1])
+    if any(policy.state for policy in run.policies):
+        cores = 1  # Such a policy has one memory, and holds the GIL anyway.
+    total, tickets, done, lock, stop = Tally(len(run.policies)), count(), count(1), Lock(), Event()
+
+    def work(simulator: Simulator) -> None:
+        try:
+            while not stop.is_set() and (ticket := next(tickets)) < len(blocks):
+                tally = simulator.tally(blocks[ticket])
+                with lock:
+                    total.add(tally)
+                    if progress:
+                        progress(next(done) / len(blocks))
+        except BaseException:
+            stop.set()
+            raise
+
+    run_together(work, [make(thread) for thread in range(max(1, min(cores, len(blocks))))])
+    return total
+
+
+@inline
+def record(trace: Ints, rows: int, row: tuple[int, ...]) -> int:
+    """Write a row if there is room, and count it either way."""
+    if rows < len(trace):
+        for column in range(TRACE_COLUMNS):
+            trace[rows, column] = row[column]
+    return rows + 1
+
+
+def _histogram(values: Ints, unit: int = 1) -> Counter[int]:
+    lowest, highest = int(values.min()), int(values.max())
+    if highest - lowest > 16 * BLOCK:
+        return Counter((values * unit).tolist())
+    counts = np.bincount(values - lowest)
+    seen = np.flatnonzero(counts)
+    return Counter(dict(zip(((seen + lowest) * unit).tolist(), counts[seen].tolist(), strict=True)))

@@ -1,1 +1,0 @@
-"""Exact results of any strategies."""

@@ -1,1 +1,0 @@
-"""Strategies as the evaluator and the simulator ask them."""

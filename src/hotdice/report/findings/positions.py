@@ -1,0 +1,54 @@
+"""Single positions: the plays in those that experiments list, and where a strategy loses."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from hotdice.model.rows import Row
+from hotdice.report.findings.contents import rules
+from hotdice.study.store.frames import Tables
+
+
+class Advice(NamedTuple):
+    plays: pl.DataFrame  # best first
+    position: Row
+    to_win: bool  # whether a play's value is a share of wins, and not a mean turn
+    digits: int  # the decimals that a mean turn needs
+    hot: list[str]
+    scores: list[str]
+    to_beat: bool  # whether those are only the rivals' scores, as in a pot
+
+
+def positions(tables: Tables, experiment: str, game: str) -> pl.DataFrame:
+    listed = tables.read("advice", experiment=experiment, game=game)
+    return listed.select("place", "roll").unique().sort("place")
+
+
+def advice(tables: Tables, experiment: str, game: str, place: int) -> Advice:
+    plays = tables.read("advice", experiment=experiment, game=game, place=place).sort("rank")
+    position = plays.select("roll", "turn", "hot", "scores", "players").row(0, named=True)
+    to_win = bool(position["scores"]) or (position["players"] or 1) > 1
+    return Advice(
+        plays.select("keep", "action", "points", "value", "name"),
+        position,
+        to_win,
+        digits=3 if max(plays["value"].abs()) < 100 else 1,
+        hot=position["hot"].split("-") if position["hot"] else [],
+        scores=position["scores"].split(",") if position["scores"] else [],
+        to_beat="goal" in rules(tables, game),
+    )
+
+
+def losses(
+    tables: Tables, experiment: str, game: str, strategy: str, players: int = 1
+) -> pl.DataFrame:
+    """The worst first: in points a turn, or for two players in shares of wins."""
+    table = "turn_losses" if players == 1 else "match_losses"
+    found = tables.read(table, experiment=experiment, game=game, strategy=strategy)
+    found = found.select("position", "visits", "loss")
+    return found.sort("loss", "position", descending=[True, False]) if players <= 2 else found[:0]
+
+
+def has_losses(tables: Tables, experiment: str, game: str, players: int) -> bool:
+    table = "turn_losses" if players == 1 else "match_losses"
+    return not tables.read(table, experiment=experiment, game=game).is_empty()

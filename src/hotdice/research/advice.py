@@ -1,0 +1,148 @@
+"""Advice on a roll or a position, in any game and for any number of players.
+
+`questions.py` turns what was typed into a position. The engine says what each play is worth there,
+and this module ranks the plays. The scripts in `reports/assets/play/` do the same in the browser.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from hotdice.engines.protocol import Engine
+from hotdice.engines.worth import LOST, OPEN, WON, Worth
+from hotdice.errors import HotdiceError
+from hotdice.model.dice import Faces
+from hotdice.model.results import Action, Advice, Banking, Outlook, Play, Question
+from hotdice.model.turn import BUST, WIN, WIPE, Move
+from hotdice.research.questions import place_of, position_for
+from hotdice.rules.format import DiceRules
+
+TIE = 1e-10
+ENDINGS: dict[int, Any] = {BUST: "bust", WIPE: "wipe", WIN: "win"}
+CERTAIN: dict[int, Any] = {WON: "win", OPEN: None, LOST: "loss"}
+
+
+class RankedMove(NamedTuple):
+    move: Move
+    action: Action
+    value: float
+
+
+def advise(engine: Engine, question: Question) -> Advice:
+    """Best first; none if the roll ends the turn."""
+    _check_dice(engine, question.roll)
+    state, points = place_of(engine, question, len(question.roll))
+    worth = worth_in(engine, question, state, points)
+    turn = worth.model.turn
+    if (roll := turn.find_roll(state, question.roll)) is None:
+        raise HotdiceError(f"{turn.names.spell(question.roll)} cannot be rolled at this point.")
+    ending = turn.ending(state, roll)
+    ranked = [] if ending else ranked_moves(worth, roll, points)
+    loss = None if worth.basis == "exact" else _loss(worth, ranked, points)
+    if ending:
+        alone = not question.scores and (question.players or 1) == 1
+        return Advice((), loss, ENDINGS[BUST if alone else ending.kind], worth.basis)
+    return Advice(ranked_plays(worth, roll, points), loss, basis=worth.basis)
+
+
+def worth_in(
+    engine: Engine, question: Question, state: int, held: int, whole_turn: bool = False
+) -> Worth:
+    """For one roll with these turn points, or for all that is likely to follow."""
+    for busts in question.busts:
+        engine.check_busts(busts)
+    return engine.worth(position_for(engine.model.match, question), state, held, whole_turn)
+
+
+def _loss(worth: Worth, ranked: list[RankedMove], points: int) -> float:
+    """A bound on the win probability that the first play gives up against any other."""
+    if len(ranked) < 2:
+        return 0.0
+    ranges = [
+        worth.chance_range(points + move.points, move.state, action) for move, action, _ in ranked
+    ]
+    (least, _), *others = ranges
+    return max(0.0, max(most for _, most in others) - least)
+
+
+def ranked_moves(worth: Worth, roll: int, points: int) -> list[RankedMove]:
+    """Best first. Of several ways to score the same dice, the best stands."""
+    model, turn = worth.model, worth.model.turn
+    ranked = [
+        (worth.merit(total, move.state, action), action, number, move)
+        for number, move in enumerate(turn.moves(roll))
+        for total in [points + move.points]
+        for action in model.actions(worth.position, total, move.state, move.may_stop)
+    ]
+    best: dict[object, RankedMove] = {}
+    for _, action, _, move in sorted(ranked):
+        found = RankedMove(move, action, worth.value(points + move.points, move.state, action))
+        best.setdefault((move.keep, move.name, turn.states[move.state].label, action), found)
+    return list(best.values())
+
+
+def ranked_plays(worth: Worth, roll: int, points: int) -> list[Play]:
+    turn, unit = worth.model.turn, worth.model.match.unit
+    return [
+        Play(
+            keep=turn.names.shown(move.keep),
+            action=action,
+            value=value,
+            points=move.points * unit,
+            name=move.name,
+            state=turn.states[move.state].label,
+            certain=CERTAIN[worth.certainty(points + move.points, move.state, action)],
+        )
+        for move, action, value in ranked_moves(worth, roll, points)
+    ]
+
+
+def outlook(engine: Engine, question: Question, dice: int | None = None) -> Outlook:
+    """Before a roll of so many dice, or of all."""
+    state, points = place_of(engine, question, dice)
+    worth = worth_in(engine, question, state, points, whole_turn=True)
+    turn, unit = worth.model.turn, worth.model.match.unit
+    banking = [
+        Banking(each.dice, each.hot, first * unit, last and last * unit, each.label)
+        for number in turn.stopping_places
+        if (each := turn.states[number]).hot in ((), turn.states[state].hot)
+        for first, last in _banks(worth, number)
+    ]
+    plays = [] if turn.states[state].dice else ranked_plays(worth, turn.rolls(state)[0], points)
+    fresh = None
+    if points and worth.may_take_over:
+        fresh = worth_in(engine, question, 0, 0).value(0, 0, "roll")
+    least, most = worth.chance_range(points, state, "roll")
+    loss = None if worth.basis == "exact" else most - least
+    return Outlook(worth.value(points, state, "roll"), banking, loss, fresh, plays, worth.basis)
+
+
+def _banks(worth: Worth, state: int) -> Iterator[tuple[int, int | None]]:
+    """The stretches of turn points in which banking beats rolling. The last may have no end."""
+
+    def edge(t: int) -> float:
+        surer = worth.certainty(t, state, "bank") - worth.certainty(t, state, "roll")
+        return surer or worth.value(t, state, "bank") - worth.value(t, state, "roll")
+
+    edges = [
+        (t, edge(t))
+        for t in worth.stakes(state)
+        if len(worth.model.actions(worth.position, t, state, may_stop=True)) > 1
+    ]
+    clear = [(t, gain > 0) for t, gain in edges if abs(gain) > TIE]
+    for banks, run in groupby(clear, key=lambda entry: entry[1]):
+        (first, _), *_, (last, _) = 2 * list(run)
+        if banks:
+            yield first, None if last == clear[-1][0] else last
+
+
+def _check_dice(engine: Engine, faces: Faces) -> None:
+    if not isinstance(rules := engine.game.rules, DiceRules):
+        return
+    if len(faces) > rules.dice:
+        raise HotdiceError(
+            f"{rules.names.spell(faces)} has {len(faces)} dice, but {engine.game.id} has "
+            f"{rules.dice}. Give only the dice just rolled."
+        )
+    if dead := [face for face in faces if not rules.face_weights[face - 1]]:
+        raise HotdiceError(f"face {min(dead)} has weight 0, so it cannot be rolled.")

@@ -1,0 +1,197 @@
+"""From a question as it was typed to a place in the turn graph, and a position of the match."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from hotdice.engines.protocol import Engine
+from hotdice.errors import HotdiceError, suggestion
+from hotdice.model.arrays import Ints
+from hotdice.model.game import Match
+from hotdice.model.pot import Pot, PotPosition
+from hotdice.model.race import (
+    BUSTS,
+    CLOSES,
+    EQUAL_TURNS,
+    FIRST_TO_TARGET,
+    OPENED,
+    PLAY_ON,
+    ROUNDS,
+    SCORE,
+    TURNS_LEFT,
+    Race,
+    RacePosition,
+    position_of,
+)
+from hotdice.model.results import MAX_UNITS, Question
+from hotdice.rules import KeepRules
+
+MOST_LISTED = 8  # states, in a message
+
+
+def in_units(points: int, unit: int, what: str) -> int:
+    if points % unit:
+        raise HotdiceError(
+            f"{what}: {points} cannot arise, since every score in this game is "
+            f"a multiple of {unit}."
+        )
+    return points // unit
+
+
+def place_of(engine: Engine, question: Question, dice: int | None) -> tuple[int, int]:
+    """The state and the turn's points, before a roll of so many dice if that is known."""
+    turn, unit = engine.model.turn, engine.model.match.unit
+    least = 0 if turn.points.min() > 0 else -MAX_UNITS * unit
+    if not least <= question.turn <= MAX_UNITS * unit:
+        raise HotdiceError(f"--turn must be from {least:,} to {MAX_UNITS * unit:,}.")
+    points = in_units(question.turn, unit, "--turn")
+    if question.kept is not None:
+        state, points = _after_keeping(engine, question)
+    elif question.state is not None:
+        state = _labelled(engine, question.state)
+    else:
+        state = _only_state(engine, question, turn.states[0].dice if dice is None else dice, points)
+    if dice not in (None, turn.states[state].dice):
+        raise HotdiceError(f"that leaves {turn.states[state].dice} dice to roll, and not {dice}.")
+    return state, engine.settled_points(state, points)
+
+
+def _after_keeping(engine: Engine, question: Question) -> tuple[int, int]:
+    turn = engine.model.turn
+    if not isinstance(engine.game.rules, KeepRules) or question.state is not None:
+        raise HotdiceError("--kept is for keep-and-reroll rule files, and takes --state's place.")
+    state, points = 0, 0
+    for face in question.kept or ():
+        moves = (move for roll in turn.rolls(state) for move in turn.moves(roll))
+        move = next((move for move in moves if move.keep == (face,)), None)
+        if not move or not turn.rolls(move.state):
+            raise HotdiceError("--kept: these dice cannot be kept, with some still left to roll.")
+        state, points = move.state, points + move.points
+    if question.turn not in (0, points):
+        raise HotdiceError(f"--turn: the dice kept are worth {points}. Leave it out.")
+    return state, points
+
+
+def _labelled(engine: Engine, label: str) -> int:
+    turn, wanted = engine.model.turn, " ".join(label.casefold().split())
+    if isinstance(engine.game.rules, KeepRules):
+        raise HotdiceError("--state is for games in Python. Give the dice kept so far in --kept.")
+    labels = {state.label.casefold(): n for n, state in enumerate(turn.states) if state.label}
+    if not labels:
+        raise HotdiceError("--state is for games in Python. Here the dice say all. Leave it out.")
+    if wanted not in labels:
+        hint = suggestion(wanted, labels)
+        raise HotdiceError(f"--state: there is no state '{label}'. {hint:.300}")
+    return labels[wanted]
+
+
+def _only_state(engine: Engine, question: Question, dice: int, points: int) -> int:
+    turn, hot = engine.model.turn, tuple(sorted(set(question.hot)))
+    if hot and not any(state.hot for state in turn.states):
+        raise HotdiceError(
+            f"--hot: {turn.names.spell(hot)} cannot arise, as this game has no hot faces. "
+            "Leave it out."
+        )
+    found = [n for n, state in enumerate(turn.states) if state[:2] == (dice, hot) and turn.rolls(n)]
+    if not found:
+        with_hot = f" with {turn.names.spell(hot)} hot" if hot else ""
+        raise HotdiceError(
+            f"a roll of {dice} dice{with_hot} cannot arise in this game. "
+            "Give all the dice just rolled, and only those."
+        )
+    found = engine.likely_states(found, points)
+    if len(found) == 1 or (found[0] == 0 and not points):
+        return found[0]
+    if isinstance(engine.game.rules, KeepRules):
+        raise HotdiceError("it matters which dice are kept so far. Give them, as in --kept 1,6.")
+    labels = "; ".join(f"'{turn.states[state].label}'" for state in found[:MOST_LISTED])
+    more = f"; and {len(found) - MOST_LISTED:,} more" * (len(found) > MOST_LISTED)
+    raise HotdiceError(f"--state: say where the turn stands. It may be {labels}{more}.")
+
+
+def position_for(match: Match, question: Question) -> Any:
+    return _POSITION_READERS[type(match)](match, question)
+
+
+def _pot_position(pot: Pot, question: Question) -> PotPosition:
+    if question.seat or question.round or question.play_off:
+        raise HotdiceError(
+            "--seat, --round and --play-off are for races. In a game for a pot, give the earlier "
+            "scores of this round in --scores, and those who play in it in --players."
+        )
+    scores = question.scores or ()
+    return pot.start(question.players or len(scores) + 1)._replace(scores=scores)
+
+
+def _race_position(race: Race, question: Question) -> RacePosition:
+    """The roller's seat comes first. A lone turn has one seat."""
+    players = question.players or len(question.scores or (0,))
+    if question.scores is not None and (players < 2 or len(question.scores) != players):
+        raise HotdiceError(
+            f"--scores needs one score for each of {question.players or 'two or more'} players, "
+            "the roller's first, as in --scores 40,55."
+        )
+    for name, values in ("--busts", question.busts), ("--opened", question.opened):
+        if len(values) > players:
+            raise HotdiceError(f"{name} has {len(values)} values, for {players} of --scores.")
+    race = race if players > 1 else race.alone()
+    scoreboard: Ints = race.scoreboards(_scores(race, question, players)[None])[0]
+    scoreboard[BUSTS, : len(question.busts)] = question.busts
+    scoreboard[OPENED, : len(question.opened)] |= np.array(question.opened, bool)
+    _count_turns(race, question, scoreboard)
+    return position_of(0, scoreboard)
+
+
+def _scores(race: Race, question: Question, players: int) -> Ints:
+    if question.scores is None:
+        return np.roll(race.start(players).scoreboard[SCORE], 1 - (question.seat or 1))
+    least = max(-MAX_UNITS, race.floor) * race.unit
+    if not all(least <= score <= MAX_UNITS * race.unit for score in question.scores):
+        raise HotdiceError(f"--scores must be from {least:,} to {MAX_UNITS * race.unit:,}.")
+    return np.array([in_units(score, race.unit, "--scores") for score in question.scores])
+
+
+def _count_turns(race: Race, question: Question, scoreboard: Ints) -> None:
+    """Fill in the turns that each has left, and whose turn closes the round."""
+    players, places = scoreboard.shape[1], np.arange(scoreboard.shape[1])
+    if question.play_off and race.ties != PLAY_ON:
+        raise HotdiceError("--play-off is for whole games with `ties: play-on`. Leave it out.")
+    in_rounds = race.ending in (EQUAL_TURNS, ROUNDS) or question.play_off
+    seat = _counter("--seat", question.seat, players * in_rounds, question)
+    round_ = _counter("--round", question.round, race.rounds * (not question.play_off), question)
+    to_come, reached = places <= players - seat, scoreboard[SCORE] >= race.target
+    scoreboard[CLOSES] = 0
+    if players == 1:
+        return
+    if question.play_off:
+        scoreboard[TURNS_LEFT] = to_come
+    elif race.ending == ROUNDS:
+        scoreboard[TURNS_LEFT] = race.rounds - round_ + to_come
+    elif not reached.any():
+        scoreboard[CLOSES, players - seat] = race.ending == EQUAL_TURNS
+    else:
+        first = int(reached.argmax())
+        if first == 0 or race.ending == FIRST_TO_TARGET or (in_rounds and to_come[first]):
+            raise HotdiceError(
+                f"--scores: a player on {scoreboard[SCORE, first] * race.unit} has reached the "
+                "target, so the roller has no more turns. List the roller's score first."
+            )
+        scoreboard[TURNS_LEFT] = to_come if in_rounds else places < first
+
+
+def _counter(name: str, given: int | None, most: int, question: Question) -> int:
+    """`most` is 0 where it makes no difference. Without scores, the game is at its start."""
+    if given is None and not (most > 1 and question.scores):
+        return 1
+    if not most:
+        raise HotdiceError(f"{name} makes no difference here. Leave it out.")
+    if given is None or not 1 <= given <= most:
+        raise HotdiceError(f"{name}: give the roller's {name[2:]}, from 1 to {most}.")
+    return given
+
+
+_POSITION_READERS: dict[type, Callable[[Any, Question], Any]] = {
+    Race: _race_position,
+    Pot: _pot_position,
+}

@@ -1,0 +1,70 @@
+"""Which pages a site has. The Snakefile asks on every run, so this imports nothing slow."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hotdice.files.names import slug
+from hotdice.study.page_sources import TEMPLATES, Source
+from hotdice.study.store.schema import BASELINE
+
+KINDS = {"press-your-luck": "press", "keep-and-reroll": "keep"}
+PAPERS = {"a4": "a4", "letter": "us-letter"}  # in a page's name, and in Typst
+
+
+class Entry(NamedTuple):
+    source: Source
+    given: Mapping[str, str] = {}  # the id of the page's game or experiment, and a lesson's paper
+    extra: bool = False  # whether it is the study's own, and replaces no generated page
+
+
+class Coverage(NamedTuple):
+    """What a build has results for."""
+
+    games: Mapping[str, Mapping[str, Any]] = {}  # the rules of those with pages
+    built: Collection[str] = ()  # the ids of all games
+    experiments: Sequence[str] = ()
+    recorded: Collection[str] = ()  # games with graded records
+    has_claims: bool = False
+    has_advisor: bool = False
+    is_part: bool = False  # as in `build --only`: no pages but those of its games and experiments
+
+
+def site_files(pages: Mapping[str, Entry]) -> list[str]:
+    """The names of the site's HTML and PDF pages."""
+    return [f"{name}.{suffix}" for name, page in pages.items() for suffix in page.source.suffixes]
+
+
+def list_pages(study: Path, coverage: Coverage) -> dict[str, Entry]:
+    """By name. A syntax error in one of the study's own pages is raised here."""
+    fixed = [] if coverage.is_part else ["index", "games", "printouts", "research", "methods"]
+    fixed += ["advisor", "practice", "lab", "class"] * coverage.has_advisor
+    fixed += ["claims"] * coverage.has_claims
+    pages = {name: Entry(Source(TEMPLATES / f"_{name}.qmd")) for name in fixed}
+    pages |= _game_pages(coverage.games)
+    for game in coverage.recorded:
+        pages[f"records-{slug(game)}"] = Entry(Source(TEMPLATES / "_records.qmd"), {"game": game})
+    for experiment in sorted(set(coverage.experiments) - {BASELINE}):
+        source = Source(TEMPLATES / "_experiment.qmd")
+        pages[f"experiment-{slug(experiment)}"] = Entry(source, {"experiment": experiment})
+    if coverage.is_part:  # A study's own pages may quote any result, and a part has only some.
+        return pages | {"index": Entry(Source(TEMPLATES / "_part.qmd"))}
+    for path in sorted((study / "pages").glob("*.qmd")):
+        source, name = Source(path), slug(path.stem)
+        if path.name[0] not in "._#~" and source.needs <= set(coverage.built):
+            source.check_syntax()
+            pages[name] = pages.get(name, Entry(source, extra=True))._replace(source=source)
+    return pages
+
+
+def _game_pages(games: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[str, Entry]]:
+    for game, rules in games.items():
+        match = KINDS[rules["family"]]
+        # Where the dice to roll do not say how a turn stands, its pages go by states.
+        turn = "states" if rules.get("code") or rules.get("qualifiers") else match
+        for topic, kind in ("game", turn), ("win", match), ("luck", turn), ("print-card", turn):
+            if (template := TEMPLATES / f"_{topic}-{kind}.qmd").exists():
+                yield f"{topic}-{slug(game)}", Entry(Source(template), {"game": game})
+        for name, paper in PAPERS.items():
+            lesson = Entry(Source(TEMPLATES / "_lesson.qmd"), {"game": game, "paper": paper})
+            yield f"lesson-{slug(game)}-{name}", lesson
