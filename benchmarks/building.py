@@ -36,6 +36,10 @@ TINY_STUDY = {
 SHARES = "SELECT game, players, seat, round(share, 6) FROM wins"
 
 
+class RunError(Exception):
+    """A timed command failed."""
+
+
 class Timed(NamedTuple):
     seconds: float | None
     remark: str = ""
@@ -61,7 +65,7 @@ class Clone:
             command, cwd=folder or self.root, env=environment, capture_output=True, text=True
         )
         if done.returncode:
-            sys.exit(f"{command} failed:\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}")
+            raise RunError(f"{command} failed:\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}")
         return time.perf_counter() - start, done.stdout
 
     def hotdice(self, *words: str, folder: Path | None = None) -> tuple[float, str]:
@@ -173,7 +177,12 @@ def main() -> None:
         print(f"| job | now | {given.commit} | times as fast |\n|---|---|---|---|")
         for name in given.rows or ROWS:
             title, measure = ROWS[name]
-            ours, theirs = map(measure, clones)
+            ours = measure(clones[0])
+            try:
+                theirs = measure(clones[1])
+            except RunError as error:  # An old commit cannot be mended, and the other rows stand.
+                print(error, file=sys.stderr)
+                theirs = Timed(None, "failed")
             refuse_other_answers(ours.shares, theirs.shares)
             ratio = f"{theirs.seconds / ours.seconds:.2f}" if theirs.seconds else ""
             print(f"| {title} | {ours} | {theirs} | {ratio} |", flush=True)

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 from pytest import approx
 
 from hotdice import strategy
 from hotdice.engines import choosing
-from hotdice.engines.general import listing
+from hotdice.engines.general import iteration, listing
 from hotdice.engines.general.engine import GeneralEngine
 from hotdice.errors import TooLargeError
 from hotdice.model.game import Model
@@ -46,6 +47,19 @@ def test_a_finite_turn_can_run_a_race():
     engine = engine_for("threes", values={}, dice=1, sides=2)
     engine = with_match(engine, Race(unit=1, target=2, shown_target=2))
     assert engine.solve_win(2).win == approx([0.75, 0.25])
+    assert engine.evaluate_game(seated(engine, "keep-all", "keep-all")).win == approx([0.75, 0.25])
+
+
+def test_an_iteration_that_is_cut_short_claims_no_accuracy():
+    """A turn scores once in a billion, so the values hardly move in a sweep."""
+    graph = listing.Graph(
+        mover=np.zeros(2, np.int8),
+        first_branch=np.array([0, 2, 2]),
+        chance=np.array([1 - 1e-9, 1e-9]),
+        first_option=np.array([0, 1, 2]),
+        successor=np.array([0, 1], np.int32),
+    )
+    assert iteration.ValueIteration(graph).run(np.array([[0.0], [1.0]])) >= 1
 
 
 class Bet(NamedTuple):
@@ -140,3 +154,4 @@ def test_a_game_past_the_limits_is_refused_with_its_size(monkeypatch):
     engine = GeneralEngine(load_game("pig"))
     with pytest.raises(TooLargeError, match=r"at least 5,0\d\d states"):
         engine.solve_win(2)
+    assert "at least 5,0" in engine.unsolvable_reason(2)

@@ -1,6 +1,6 @@
 """From the result tables to the site. Read `site.py` first.
 
-| part | job |
+| the main parts | job |
 |---|---|
 | `database.py` | loading the database, and checking the methods against each other |
 | `findings/` | verdicts, rankings and tables, as typed functions of the results |

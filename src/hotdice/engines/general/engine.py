@@ -19,7 +19,7 @@ from hotdice.engines.policy import Policy
 from hotdice.engines.protocol import Engine, audited
 from hotdice.engines.simulation import Run, Simulator
 from hotdice.engines.worth import Worth, basis_of, within
-from hotdice.errors import HotdiceError
+from hotdice.errors import HotdiceError, TooLargeError
 from hotdice.model.game import Match, Model
 from hotdice.model.results import Distribution, PointsSolution, Shares, WinSolution
 from hotdice.model.turn import BANK, WIN
@@ -27,7 +27,7 @@ from hotdice.rules import Game, Rules
 from hotdice.rules.compiling import compile_rules
 
 TOLERANCE = 1e-9  # what the frontier of an endless game may add to an error
-NOT_CONVERGED = 1e-6  # An error above this shows that the iteration cycled.
+NOT_CONVERGED = 1e-6  # An error above this means that the iteration cycled, or was too slow.
 
 
 class GeneralEngine(Engine):
@@ -39,6 +39,7 @@ class GeneralEngine(Engine):
         self.lone_model = replace(self.model.alone(), match=self.model.match.alone())
         self.tolerance = tolerance
         self.solution = cache(self._solution)
+        self._refusals: dict[int, str] = {}  # by players, since to list a game again takes minutes
         self._walk = lru_cache(maxsize=1)(self._new_walk)
 
     @classmethod
@@ -92,6 +93,7 @@ class GeneralEngine(Engine):
         return WinSolution(values[0].tolist(), min(1.0, error), converged=error < NOT_CONVERGED)
 
     def solver_policy(self, name: str, players: int, _parameters: Mapping[str, Any]) -> Policy:
+        """In a state that its solution did not need to list, a policy takes the first option."""
         if name == "optimal-win":
             return SolvedPolicy(
                 name, frozenset(), endgame="own", value=self.solution(players).value
@@ -112,7 +114,12 @@ class GeneralEngine(Engine):
 
     def win_steps(self, players: int) -> float:
         """The size of a game shows only as it is listed."""
-        return float(len(self.solution(players).values))
+        if players not in self._refusals:
+            try:
+                return float(len(self.solution(players).values))
+            except TooLargeError as refusal:
+                self._refusals[players] = str(refusal)
+        raise TooLargeError(self._refusals[players])
 
     def is_quick_to_evaluate(self, _players: int) -> bool:
         return True

@@ -69,9 +69,9 @@ def _solve(graph: Graph, order: Ints, first_member: Ints, values: Floats, total:
                 change = max(change, _update(graph, state, values, total))
             if change <= CONVERGED:
                 break
-        # The changes still to come form about a geometric series.
+        # The changes shrink about geometrically, so those to come sum to change / (1 - rate).
         rate = min(change / before, 0.999)
-        error += change / (1 - rate)
+        error += change / (1 - rate) if change <= CONVERGED else 1.0
     return error
 
 

@@ -49,9 +49,10 @@ class Over(NamedTuple):
 
 
 class Listing:
-    """A seat with a steady player has only the options that the player picks.
+    """The states that have been found so far. With one seat, the game is a lone turn.
 
-    A seat with no player has all that could be best. With one seat, the game is a lone turn.
+    A seat with a steady player keeps only the option that the player picks. A seat with no player
+    keeps its options for the solver to choose from.
     """
 
     def __init__(self, model: Model[Match], players: Sequence[Player | None]) -> None:

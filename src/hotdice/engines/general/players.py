@@ -142,12 +142,14 @@ class HandPlayer(_Player):
         super().__init__(model, policy)
         self.hands = hands
 
-    def pick(self, position: PotPosition, step: Step, branch: int, options: list[Option]) -> Option:
+    def pick(self, position: Any, step: Step, branch: int, options: list[Option]) -> Option:
         if not isinstance(step, Roll):
             return options[0]
-        players, earlier = len(position.order), position.scores
+        players, earlier = self.model.match.players(position), list[int]()
+        if isinstance(position, PotPosition):
+            players, earlier = len(position.order), list(position.scores)
         to_beat = max(earlier, key=lambda score: self.hands.sign * score, default=None)
-        tied = earlier.count(to_beat) > 1
+        tied = sum(score == to_beat for score in earlier) > 1
         blank = self.hands.blank(players, to_beat, tied, players - 1 - len(earlier))
         roll = self.model.turn.rolls(step.state)[branch]
         move = self.hands.chosen_move(

@@ -71,11 +71,11 @@ def evaluate_game(listing: Listing, start: int, tolerance: float) -> Shares:
             break
     error += beyond
     unfinished = 1 - sum(shares)
-    return Shares(shares, error, unfinished if unfinished > error + tolerance else 0.0)
+    return Shares(shares, min(1.0, error), unfinished if unfinished > error + tolerance else 0.0)
 
 
 def _final_shares(listing: Listing, payoffs: int, going_on: float = 0.0) -> Floats:
-    """`going_on` is the first guess in any other state. It stands if the game never ends."""
+    """Unfinished states start at `going_on`, and keep that value if play from them never ends."""
     values = np.full((len(listing.steps), payoffs), going_on)
     for state, position in listing.finished.items():
         values[state, : len(listing.players)] = listing.model.match.shares(position)

@@ -1,4 +1,4 @@
-"""Optimal play to win a race. Start here: `solved` runs the other modules of this folder.
+"""Optimal play to win a race. `solved` lists the positions, and then runs policy iteration.
 
 With two players the game is zero-sum, and so has one value. With more, policy iteration looks for
 a Nash equilibrium, and need not find one. So its policy is evaluated exactly, and is then set

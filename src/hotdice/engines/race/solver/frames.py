@@ -6,7 +6,7 @@ A race has endless scoreboards, and a solve can hold only a finite number. A `Fr
 of scores that are told apart, and `pack` maps any scoreboard to a *key* within that range.
 Scoreboards that must end alike get the same key. A finished game's key is minus its winners.
 
-What the rules are is asked of `model/race.py`.
+The rules themselves come from `model/race.py`.
 """
 
 from typing import NamedTuple
@@ -123,7 +123,7 @@ def _standings(frame: Frame, closes: bool) -> Ints:
 
 
 def _scores(frame: Frame) -> int:
-    """How many scores a key can hold. One below the bottom marks a player who cannot win."""
+    """How many scores a key can hold. The score `bottom - 1` marks a player who cannot win."""
     return frame.highest + 2 - frame.bottom
 
 

@@ -7,12 +7,12 @@ for those payoffs (`turn/batch.py`). *Evaluation* finds the true values under th
 Without penalties, a bust only hands the same scores to the next player. Each stage then converges
 on its own, and one pass over the stages solves the game.
 
-A penalty or a wipe leads to a stage that is not yet solved, so then there are three phases:
+A penalty or a wipe leads to a stage that is not yet solved, so then there are two phases:
 
 1. Two rough passes guess the values of such busts, and each is followed by a full evaluation.
 2. Further passes improve every turn against fixed values. What each turn gains is its Bellman
    residual, and the expected sum of those residuals over a game bounds the error.
-3. While the policy is still changing, evaluation is cut short. That is modified policy iteration
+   While the policy is still changing, evaluation is cut short. That is modified policy iteration
    (Puterman and Shin, 1978).
 """
 

@@ -48,7 +48,7 @@ def rare_total(table: RaceTable, chance: float) -> int:
 
 
 def overshoot(table: RaceTable, players: int) -> tuple[int, float]:
-    """How far past the target, or ahead, scores are told apart, and what stopping there can cost.
+    """How far past the target or the rival to track scores, and the error from stopping there.
 
     A player who banks there gives up no more than the rivals' chance to catch up, so in a last
     turn two small chances multiply.
@@ -125,7 +125,7 @@ def deep_enough(frame: Frame, effect: float, allowed: float) -> Frame:
     """A frame whose floor should have half the `allowed` effect, given that this one's has more.
 
     The effect falls about geometrically with the depth. Time grows as the cube of the depth, so
-    the rate that has been seen is followed, in place of a generous guess.
+    extrapolate the decay that has been seen, and go no deeper than is needed.
     """
     if effect >= COMEBACK / 2:
         return deeper(frame)

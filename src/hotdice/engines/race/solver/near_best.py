@@ -40,7 +40,7 @@ def no_duels() -> Duels:
 
 def unsuitable_reason(table: RaceTable) -> str | None:
     """Why the solution for two cannot be made to serve a group, if it cannot."""
-    if table.race.ending > LAST_TURN or table.race.piggyback:
+    if table.race.finishes_round or table.race.has_rounds or table.race.piggyback:
         return "with equal turns, rounds or piggybacking, who sits where matters too much."
     if not limits.frame_of(table, 2, 0, 0).by_deficit:
         return "in a play-off with a wipe or a floor, more matters than the deficit."
@@ -153,7 +153,7 @@ class DuelTheLeader(_FromDuels):
 
 
 class NearBest(_FromDuels):
-    """The rivals are taken for a *crowd* of copies of the leader, as great a threat as they are.
+    """Treats the rivals as a *crowd* of k copies of the leader, with k set by their total threat.
 
     The odds against a player add up over the rivals, so k copies make them k times as long. Past
     the target, each copy has a chance of its own to catch up. In a last turn, those still to come

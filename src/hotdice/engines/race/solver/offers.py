@@ -30,7 +30,7 @@ from hotdice.model.race import OPENED, OUT, TURNS_LEFT
 
 SETTLED = 1e-13
 MAX_ROUNDS, MAX_PASSES = 40, 400
-RUN_ERROR = 1000 * LONGEST_RUN  # in a game of 500 turns, each of which may be out by it twice
+RUN_ERROR = 1000 * LONGEST_RUN  # This allows for 500 turns, each with twice that error.
 
 
 class Offers(NamedTuple):

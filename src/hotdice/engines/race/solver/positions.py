@@ -4,8 +4,8 @@ The transitions are found by running the model's `end_turn`. The next mover is a
 place 1, so a player who is out of a play-off is given turns that change nothing.
 
 The positions are grouped into *stages*, which are solved in order, the end of the game first. A
-bank always leads to an earlier stage. A plain bust can lead to the same stage, since it hands the
-same scores on. Only a penalty, a wipe or a play-off can lead to a stage that is not yet solved.
+bank always leads to a stage that is already solved. A plain bust can lead to the same stage, since
+it hands the same scores on. Only a penalty, a wipe or a play-off can lead to an unsolved stage.
 """
 
 from collections.abc import Iterator

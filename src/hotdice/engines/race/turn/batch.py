@@ -6,8 +6,8 @@ Bellman equation. `forward.py` then follows the policy, to find the distribution
 A turn has no last row, so it is truncated at a *cap*. Past the cap, the player banks as soon as the
 rules allow. The value that this loses is at most the best chance of reaching the cap, times the
 range of the payoffs from the cap on. Each turn gets the lowest cap at which that product is within
-its tolerance. If `escape_is_best` is false, more points are not the only reason to roll on. The
-range is then taken to be the whole of 0 to 1.
+its tolerance. If rolling can gain more than points, such as a win at once, the range is taken to
+be the whole of 0 to 1.
 """
 
 from threading import local
@@ -49,7 +49,7 @@ class Turns(NamedTuple):
     )
 
     def length(self, table: RaceTable, width: int = 0) -> int:
-        """A number of turn points that no turn is followed to."""
+        """An upper bound on the turn points to which any of these turns is followed."""
         longest = max(self.successor.shape[1] - self.start.min(), self.least.max(), width, 1)
         longest = max(longest, _furthest(table, width))
         return int(longest) + table.largest_roll + table.headroom

@@ -16,7 +16,7 @@ MAX_STATES = 10
 MAX_CAP = 1024  # beyond this the fraction runs to thousands of digits
 MAX_STEPS = 300_000
 
-Line = tuple[Fraction, Fraction]  # slope and intercept; the tuples' order is the order far out
+Line = tuple[Fraction, Fraction]  # slope and intercept, so tuples compare as lines do at large t
 Choice = tuple[int, int | None]  # points, then the state to roll in, or None to bank
 Roll = tuple[Fraction, list[Choice]]
 

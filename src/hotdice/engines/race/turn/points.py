@@ -40,7 +40,7 @@ class Window(NamedTuple):
 class LongRun(NamedTuple):
     mean: float
     error: float
-    after_bust: Floats  # by busts so far: the worth of one more, beside a bank of nothing
+    after_bust: Floats  # by busts so far: the value of one more, relative to banking 0 points
 
 
 def solve(table: RaceTable) -> PointsSolution:

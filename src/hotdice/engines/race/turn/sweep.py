@@ -6,9 +6,10 @@ the value of having just made a move that leads there.
     rolled(t, s) = Σ P(kind) bust(kind) + Σ P(roll) max over moves (p, s') of kept(t + p, s')
     kept(t, s)   = max(bank(t, s), rolled(t, s)), or rolled(t, s) alone after a `must_roll` keep
 
-No move leads to an earlier row, so one pass from high t to low solves the equation. The objective
-lies wholly in the payoffs `bank` and `bust`: points, a win probability, or the chance to reach a
-number. A *plan* holds both values, and the decision to bank, for each row and state.
+No move leads to an earlier row, so the rows are solved from high t to low. A row is repeated if
+moves can cycle within it. The objective lies wholly in the payoffs `bank` and `bust`: points, a win
+probability, or the chance to reach a number. A *plan* holds both values, and the decision to bank,
+for each row and state.
 """
 
 from functools import lru_cache

@@ -56,7 +56,7 @@ class VectorForm(NamedTuple):
     total: Floats
     ends: Floats
     risk: Floats  # by state: the chance that a roll ends the turn
-    offset: Ints  # never below 0, since nobody may stop where it would be
+    offset: Ints  # It is clipped at 0, which is safe because nobody may bank a negative total.
     final: Ints
     escape: Floats  # [state, each kind of bust and then a bank], when banking as soon as allowed
     largest_roll: int
