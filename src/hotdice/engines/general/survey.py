@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from hotdice.engines.general.listing import Listing
-from hotdice.engines.general.solving import solve_to_win
+from hotdice.engines.general.solving import lone_positions, solve_to_win
 from hotdice.engines.policy import Policy
 from hotdice.engines.protocol import Engine
 from hotdice.engines.survey import Duel, Survey
@@ -36,9 +36,9 @@ class GeneralSurvey(Survey, Duel):
 
     def mean_turn(self, policy: Policy) -> float:
         """Each turn of a streak of busts is weighted by the chance that the streak gets so far."""
-        streak = getattr(self.engine.game.rules, "bust_streak", None)
+        streak = len(lone_positions(self.listing([policy]).model))
         means, weights = [], [1.0]
-        for busts in range(streak.busts if streak and streak.penalty else 1):
+        for busts in range(streak):
             turn = self.engine.evaluate_turn(policy, busts)
             means.append(turn.mean)
             weights.append(weights[-1] * sum(p for score, p in turn.pdf.items() if score <= 0))

@@ -12,7 +12,7 @@ from hotdice.engines.race.table import RaceTable
 from hotdice.engines.worth import EXACT_WITHIN, solution_error
 from hotdice.errors import EndlessError, InexactError
 from hotdice.model.arrays import Ints
-from hotdice.model.race import BUSTS, NO_FLOOR, OPENED, OUT, PLAY_ON, ROUNDS, TURNS_LEFT
+from hotdice.model.race import BUSTS, NO_FLOOR, OPENED, OUT, ROUNDS, TURNS_LEFT
 from hotdice.model.turn import WIPE
 
 MOST_STEPS = 1e10  # in one pass of a play-off's solve, so that advice comes within seconds
@@ -34,8 +34,8 @@ def last_seats_share(table: RaceTable, players: int) -> float | None:
     floor makes the level of the scores matter, and piggybacking the turn that made the tie.
     """
     rules = table.race
-    level_matters = WIPE in table.effects or (table.has_penalties and rules.floor != NO_FLOOR)
-    if rules.ties != PLAY_ON or level_matters or rules.piggyback:
+    level_matters = WIPE in table.effects or (table.has_penalties and rules.has_floor)
+    if not rules.has_play_offs or level_matters or rules.piggyback:
         return None
     one_round = rules.with_head_start(())._replace(
         ending=ROUNDS, rounds=1, target=0, shown_target=0, opening=rules.min_bank, floor=NO_FLOOR
