@@ -20,6 +20,11 @@ TAB = "Class 7B,,\nplayer,points,match\n{},5,1\n{},6,"
 # Each has its players' turns and points, and words of each of its problems.
 LAYOUTS = {
     "a pad": ("Round,Anna,Ben\n1,12,0\n2,0,15\n3,7,3\n", PAD, []),
+    "a pad with a ruled line": (
+        "Round,Anna,Ben\n-,-,-\n1,12,-\n2,0,15\n3,7,3\n",
+        PAD,
+        ["row with no round"] * 2,
+    ),
     "a pad with no rounds": ("Anna,Ben\n12,bust\n-,15\n7,3\n", PAD, []),
     "a pad with totals": (
         ",Anna,Ben\nRound 1,12,0\nRound 2,0,15\nRound 3,7,3\nTotal,19,18",

@@ -75,7 +75,7 @@ function plainRows({ sheet: { source }, head, header: { kind, places } }, table,
 }
 
 function checked(row) {
-  row.slip = row.player ? "" : say("no_player");
+  row.slip = row.player ? row.slip ?? "" : say("no_player");
   if (SPREADSHEET_ERROR.test(row.player)) {
     [row.slip, row.player] = [say("broken_name", { text: quoted(row.player) }), ""];
   }
@@ -90,12 +90,16 @@ function padTurns({ head, header }, rows, lines) {
       const { cells } = lines[line];
       const player = isAcross ? head.cells[at] : cellAt(cells, header.places.player);
       const isLabelled = !hasRounds || Boolean(row.cells.round);
+      const points = cellAt(cells, at);
+      const isStrayDash = hasRounds && WORDS.blank.has(row.cells.round) && points &&
+        WORDS.blank.has(points);
       const turn = {
         ...row,
         kind: "turns",
         player,
-        cells: { points: cellAt(cells, at) },
+        cells: { points },
         isLabelled,
+        slip: isStrayDash ? say("dash_without_round") : "",
       };
       return [turn, `${row.match}\n${isAcross ? at : row.number}`];
     })

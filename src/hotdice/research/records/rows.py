@@ -116,6 +116,9 @@ def _pad_turns(table: Table, lines: list[tuple[Row, Line]]) -> list[Row]:
                 row.source, row.number, row.table, "turns", name, row.match, row.group, points
             )
             turn.is_labelled = not has_rounds or bool(row.cells["round"])
+            lacks_round = has_rounds and row.cells["round"] in WORDS["blank"]
+            if lacks_round and points["points"] and points["points"] in WORDS["blank"]:
+                turn.slip = say("dash_without_round")
             turns.append((turn, (row.match, at if is_across else row.number)))
     playing, kept = set(), []
     for turn, seat in reversed(turns):

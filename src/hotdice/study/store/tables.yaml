@@ -236,7 +236,7 @@ tables:
     columns: {game: , place: "int: the row's order", strategy: , title: "text: what pages call it", mean: "float: its mean turn, with 0 for a bust", gap: "float: Kolmogorov's distance from the recorded scores", p_bound: "float: a bound on the chance of so large a gap", fits_rolls: "bool: false if the recorded turns took far more rolls, or far fewer"}
   record_scores:
     about: The recorded scores, in ranges.
-    columns: {game: , place: "int: the row's order", scores: "text: the range", seen: "float: its share of the turns", best: "float: its chance under best play", nearest: "float: its chance under the nearest strategy"}
+    columns: {game: , place: "int: the row's order", scores: "text: the range", seen: "float: its share of the turns", best: "float: its chance under best play", nearest: "float: its chance under the first strategy of `record_strategies`"}
   record_faces:
     about: The recorded dice.
     columns: {game: , place: "int: the row's order", face: "text: the face", seen: "int: how often it came up", expected: "float: how often it should"}
