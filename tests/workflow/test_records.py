@@ -68,3 +68,11 @@ def test_two_files_of_one_name_are_both_graded(tmp_path):
     add(study, "greed/greed.csv", "player,points\nB,12\n")
     found = grade.run(Task(Plan(Study(study)).jobs["grade.greed"], study))
     assert [player["points"] for player in found["record_players"]] == [12, 10]
+
+
+@pytest.mark.parametrize("game", ["yahtzee", "cant-stop-small"])
+def test_records_that_cannot_be_graded_are_refused_and_not_skipped(tmp_path, game):
+    study = copy_study(TINY, tmp_path)
+    add(study, f"{game}.csv", "player,points\nA,1\n")
+    with pytest.raises(HotdiceError, match=f"cannot grade the records of {game}"):
+        grade.run(Task(Plan(Study(study)).jobs[f"grade.{game}"], study))

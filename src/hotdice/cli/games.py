@@ -17,6 +17,7 @@ from hotdice.cli.output import (
     Solo,
     StudyOption,
     check_parquet_name,
+    error_bound,
     face_names,
     games_in,
     note_whose_turn,
@@ -88,7 +89,7 @@ def solve(
     else:
         _print_seats(found.win, ["optimal-win"] * players)
         if found.converged:
-            print(f"The solver converged, with an error under {found.error:.1e}.")
+            print(f"The solver converged, with an error under {error_bound(found.error)}.")
         else:
             print(f"The solver did not converge in {found.unsettled} positions, where it cycled.")
         if found.unfinished:
@@ -127,13 +128,13 @@ def evaluate(
         print(f"{_alone(found.turns, found.mean, '{:.9f}')}.")
         print(f"The standard deviation is {found.sd:.6f}.")
         if found.error > 1e-9:
-            print(f"Very long games are left out. Their chance is {found.error:.1e}.")
+            print(f"Very long games are left out. Their chance is {error_bound(found.error)}.")
         print_boxes(found.boxes if isinstance(found, CardResult) else ())
     elif isinstance(found, Shares):
         if json:
             return print_json(found)
         _print_seats(found.win, strategies)
-        print(f"The error is under {found.error:.1e}.")
+        print(f"The error is under {error_bound(found.error)}.")
         if found.unfinished:
             print(f"The chance that the game never ends is {found.unfinished:.6g}.")
     elif json:
@@ -144,7 +145,7 @@ def evaluate(
         print(f"A turn averages {found.mean:.9f} points{exactly}.")
         print(f"The standard deviation is {found.sd:.6f}.")
         if found.error > ROUNDING:
-            print(f"Very long turns are left out. Their chance is {found.error:.1e}.")
+            print(f"Very long turns are left out. Their chance is {error_bound(found.error)}.")
         note_whose_turn(game, study)
 
 
@@ -272,7 +273,7 @@ def _fraction(found: object) -> dict[str, str]:
 
 def _exactness(found: object) -> str:
     if not (fraction := _fraction(found).get("fraction")):
-        return f"converged, with an error under {getattr(found, 'error'):.1e}"  # noqa: B009
+        return f"converged, with an error under {error_bound(getattr(found, 'error'))}"  # noqa: B009
     return f"exactly {fraction}" if len(fraction) < 60 else "exact; --json gives the fraction"
 
 
@@ -285,7 +286,7 @@ def _print_best_alone(found: SoloSolution, within: int | None, reach: int | None
         )
     else:
         result = f"the chance of a total of {reach:,} or better is {found.chance:.9f}"
-    print(f"With perfect play, {result} (with an error under {max(found.error, 1e-15):.1e}).")
+    print(f"With perfect play, {result} (with an error under {error_bound(found.error)}).")
 
 
 def _alone(turns: float | None, mean: float | None, spelled: str) -> str:

@@ -122,6 +122,11 @@ def print_figures(value: Any, **more: object) -> None:
     )
 
 
+def error_bound(error: float) -> str:
+    """Rounding leaves some error even where a method has none."""
+    return f"{max(error, 1e-15):.1e}"
+
+
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text: int = 0) -> None:
     """The first `text` columns are words, and the rest figures."""
     from rich.box import SIMPLE_HEAD

@@ -14,6 +14,7 @@ from hotdice.cli.output import (
     Seed,
     Solo,
     StudyOption,
+    error_bound,
     games_in,
     is_scorecard,
     note_whose_turn,
@@ -135,7 +136,7 @@ def compare(
         print("A beats B." if 2 * found.share + found.unfinished > 1 else "A loses to B.")
     else:
         print("This sample cannot tell them apart." if found.n else "They are level.")
-    method = f"exact, with an error under {found.error or 0:.1e}"
+    method = f"exact, with an error under {error_bound(found.error or 0)}"
     if found.n:
         method = f"95%: {found.low:.2%} to {found.high:.2%}, from {found.n:,} games"
     print(f"A wins {found.share:.2%} of games, taking turns to start ({method}).")

@@ -82,7 +82,7 @@ def best_fraction(model: Model[Match], bust_cost: int = 0) -> Fraction | None:
     """The best mean score of a lone turn. Any bust costs `bust_cost` units besides its penalty."""
     if not is_small(model.turn):
         return None
-    lone = Model(model.turn.alone(), model.match.alone(), model.digest)
+    lone = model.for_one_turn()
     turn, sign, position = lone.turn, lone.match.sign, lone.match.start(1)
     rolls_of = cache(lambda state: _merged_rolls(turn, state))
 

@@ -29,6 +29,12 @@ class Limits:
     per_roll: tuple[int, int] | None = None  # the fewest and the most points of a scoring roll
 
 
+_CANNOT_GRADE = (
+    "recorded play cannot be graded in this game. Grading needs a turn that can be listed, with "
+    "no memory, no moves that read the turn's points, and no loops that cost points."
+)
+
+
 class Visits(NamedTuple):
     """Where the best lone turn rolls. The three arrays have an entry for each such place."""
 
@@ -117,11 +123,11 @@ class Survey(Protocol):
     # Grading recorded play
 
     def limits(self) -> Limits:
-        raise HotdiceError("recorded play can be graded only in a race or a game for a pot.")
+        raise HotdiceError(_CANNOT_GRADE)
 
     def scores_and_rolls(self, _policy: Policy, /) -> tuple[Distribution, float]:
         """Of a lone turn: the distribution of its score, and its expected number of rolls."""
-        raise HotdiceError("recorded play can be graded only in a race or a game for a pot.")
+        raise HotdiceError(_CANNOT_GRADE)
 
     def never_banking(self) -> dict[str, list[tuple[int, float]]]:
         """For a turn that never banks: the chances of its `rolls`, and of the points `lost`."""

@@ -1,7 +1,7 @@
 """A game is a turn and a match. Any turn goes with any match."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol
 
 from typing_extensions import TypeVar  # Before Python 3.13, the standard one takes no default.
@@ -88,6 +88,11 @@ class Model(Generic[AnyMatch, AnyTurn]):
         elif turn is self.turn:
             return self
         return Model(turn, match, f"{self.digest}-alone")
+
+    def for_one_turn(self) -> "Model[AnyMatch, AnyTurn]":
+        """As `alone`, with a match that has no game score either."""
+        match: Any = self.match.alone()
+        return replace(self.alone(), match=match)
 
     def starts(self, position: Any) -> list[tuple[int, Any]]:
         """The points and states from which the mover may begin: afresh, and then any offer."""

@@ -107,7 +107,7 @@ class FindingCharts:
     def endings(self, found: Endings, measure: str, column: str) -> Figure:
         x = Axis(measure, "Final score" if measure == "score" else "Turns in the game", ",d")
         y = "pdf|Share of games (PDF)|.1~%" if column == "pdf" else "cdf|This or less (CDF)|.0%"
-        return charts.lines(found.shown, x, y, "strategy", steps=column == "cdf")
+        return charts.lines(found.shown, x, y, "title", steps=column == "cdf")
 
     def first_seats(self, seats: ComparedSeats) -> Figure:
         shares, axis = by_measure(seats.by_game, "1"), "Games won by the first seat|.0%"

@@ -55,7 +55,7 @@ class Arena:
         self.engine, self.players, self.find = engine, players, find
         self.is_lone = players == 1 and not engine.game.is_solo
         model = engine.model
-        self.model = replace(model.alone(), match=model.match.alone()) if self.is_lone else model
+        self.model = model.for_one_turn() if self.is_lone else model
         self.first = self.model.match.start(players)
         self._seated: dict[tuple[object, int], tuple[Policy, Player]] = {}
         self._seed = 0

@@ -19,11 +19,11 @@ class GameKind(NamedTuple):
     pages: Mapping[str, str]  # by topic: the template is `_TOPIC-NAME.qmd`
     jobs: frozenset[str]  # those of `CHOSEN_JOBS` that suit it
     lasts_alone: bool  # whether a game alone has more than one turn, and so gets the job `solo`
-    has_lesson: bool = True  # a lesson kit, with record sheets
+    has_lesson: bool = True  # a lesson kit with record sheets, and a page of graded records
     has_practice: bool = True  # whether the practice game and the class page can play its tables
 
 
-_ONE_TURN = frozenset({BASELINE, "describe", "describe_win", "thumb", "profile", "export", "grade"})
+_ONE_TURN = frozenset({BASELINE, "describe", "describe_win", "thumb", "profile", "export"})
 _WHOLE_GAME = frozenset({"overview"})
 _CARD = frozenset({"card", "export"})
 CHOSEN_JOBS = _ONE_TURN | _WHOLE_GAME | _CARD

@@ -122,8 +122,8 @@ class Plan(Contents):
         given = {"rows": short_hash(catalog(*self.shown)), "mode": self.mode, "only": self.only}
         jobs = [Job("catalog", settings=given)]
         jobs += [*self._solves(), *self._solos(), *self._examples()]
-        extras = *self._extras(), *self._grades()
-        jobs += [job for job in extras if _suits(job.rule, self.games[job.game_id])]
+        jobs += [job for job in self._extras() if _suits(job.rule, self.games[job.game_id])]
+        jobs += self._grades()
         for trial in self.trials:
             if trial.id != BASELINE or _suits(BASELINE, trial.game):
                 jobs += self.trial_jobs(trial)

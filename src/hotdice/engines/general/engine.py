@@ -64,7 +64,7 @@ class GeneralEngine(Engine):
         if not model and self.shape.is_live and isinstance(game.rules, PythonRace | PythonPot):
             model = compile_live(game.rules)
         model = model or compile_rules(game.rules)
-        self.lone_model = replace(model.alone(), match=model.match.alone())
+        self.lone_model = model.for_one_turn()
         self.model = replace(model, match=model.match.solo()) if game.is_solo else model
         self.solution = cache(self._solution)
         self._size = cache(self._estimate)

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
+from hotdice.report.findings.contents import titled
 from hotdice.report.findings.rankings import standings
 from hotdice.study.store.frames import Tables
 
@@ -15,7 +16,7 @@ _TABLES = {"score": "match_scores", "turns": "match_lengths"}
 
 class Endings(NamedTuple):
     whole: pl.DataFrame  # strategy, the measure, games, pdf and cdf
-    shown: pl.DataFrame  # the same for the leading strategies, without the far ends of their tails
+    shown: pl.DataFrame  # the same and `title`, for the leading strategies, without their far tails
     medians: list[int]  # of those strategies, the best first
     n: int  # the fewest games of any strategy
 
@@ -44,9 +45,10 @@ def game_endings(
         [strategy] if strategy else standings(tables, experiment, game, players).shown["strategy"]
     )
     parts = [whole.filter(strategy=each) for each in ranked[:CHARTED]]
+    shown = pl.concat(part.filter(pl.col("cdf") - pl.col("pdf") < BULK) for part in parts)
     return Endings(
         whole,
-        shown=pl.concat(part.filter(pl.col("cdf") - pl.col("pdf") < BULK) for part in parts),
+        shown=titled(tables, shown),
         medians=[part.filter(pl.col("cdf") >= 0.5)[measure][0] for part in parts],
         n=min(whole.group_by("strategy").agg(pl.col("games").sum())["games"]),
     )

@@ -66,14 +66,14 @@ class Run:
         graded = [job.game_id for job in self.plan.wanted if job.rule == "grade"]
         kinds = {
             game: possible_kinds(shown.games[game].rules)[-1 if surely else 0]
-            for game in (*(game.id for game in shown.games_with_pages), *graded, *self.exports)
+            for game in (*(game.id for game in shown.games_with_pages), *self.exports)
         }
         has_practice = any(kinds[game].has_practice for game in self.exports)
         coverage = Coverage(
             games={game.id: kinds[game.id] for game in shown.games_with_pages},
             built=shown.games,
             experiments=[trial.id for trial in shown.trials],
-            recorded=[game for game in graded if "grade" in kinds[game].jobs],
+            recorded=graded,
             has_claims=self.plan.has_claims,
             has_advisor=has_practice if surely else bool(self.exports),
             has_practice=has_practice,

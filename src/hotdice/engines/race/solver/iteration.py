@@ -13,7 +13,8 @@ A penalty or a wipe leads to a stage that is not yet solved, so then there are t
 2. Further passes improve every turn against fixed values. What each turn gains is its Bellman
    residual, and the expected sum of those residuals over a game bounds the error.
    While the policy is still changing, evaluation is cut short. That is modified policy iteration
-   (Puterman and Shin, 1978).
+   (Puterman and Shin, 1978). When only a few values still move, a pass improves just the turns
+   that can lead to them.
 """
 
 from collections.abc import Callable
@@ -25,8 +26,8 @@ from hotdice.engines.race.solver.chain import ByPlace, Chain, accumulated, floor
 from hotdice.engines.race.solver.positions import Positions
 from hotdice.engines.race.table import RaceTable
 from hotdice.engines.race.turn.batch import EXACT, best_turns, blank_distributions
-from hotdice.engines.race.turn.outcomes import TurnDistributions
-from hotdice.model.arrays import Floats, Ints
+from hotdice.engines.race.turn.outcomes import TurnDistributions, joined
+from hotdice.model.arrays import Bools, Floats, Ints
 
 SETTLED = 1e-13
 ROUGHLY_SETTLED = 1e-7  # for three or more, whose play is then checked against best responses
@@ -56,9 +57,8 @@ class Iteration:
         self.converges = self.players == 2 or rivals is not None  # The value is then unique.
         self.rough = positions.falls_back and self.converges
         self.chain = Chain(positions)
-        self.by_stage: list[ByPlace] = [()] * len(
-            positions.stages
-        )  # kept only if there are more passes
+        # The turns' distributions are kept only if there are more passes.
+        self.by_stage: list[ByPlace] = [()] * len(positions.stages)
         # The policy is optimal for these payoffs of a bank, and for these assumed ones of a bust.
         self.payoffs = self.chain.values[-1]
         self.assumed = np.zeros(positions.after_bust.shape)
@@ -182,21 +182,27 @@ class Iteration:
         # A game's turns share the tolerance: a quarter for their caps, and a quarter for dips.
         length = accumulated(at, self.by_stage, np.ones(len(at)), 0.1)[0, at.opening]
         slack = self.tolerance / max(1.0, length) / 4
+        gains, everywhere = np.zeros(len(at)), np.ones(len(at), bool)
+        stale = everywhere
         for _ in range(40 if self.converges else PLAIN_ROUNDS + 4):
             before = chain.values.copy()
-            gains = abs(self._improve(slack))
+            gains[stale] = abs(self._improve(slack, stale))[stale]
             is_best = gains.max() <= 2 * slack
             rough = PART_OF_GAIN * gains.max() if self.converges else 0.0
             unsettled = chain.solve(self.by_stage, slack, rough)
             change = abs(chain.values - before)
             moved = float(change[:, at.opening].max()) + unsettled
             # Advice is asked in positions that optimal play never reaches, so all must converge.
-            has_converged = moved <= self.tolerance and change.max() <= CONVERGED_ANYWHERE
+            moving = change.max(axis=0) > CONVERGED_ANYWHERE
+            start_converged = self.converges and moved <= self.tolerance
             # The bound costs as much as valuing the game, so it waits until it could be met.
-            if is_best or (self.converges and has_converged):
+            if is_best or (start_converged and not moving.any()):
                 self.error = moved + self._still_to_gain(gains, slack)
                 if is_best or self.error <= self.tolerance:
                     break
+            # No turn is skipped twice in a row, or small changes in its payoffs could add up.
+            may_skip = start_converged and moving.any() and stale.all()
+            stale = at.leading_to(moving) if may_skip else everywhere
         else:
             self.error = moved + self._still_to_gain(gains, slack)
             self.unsettled = int(np.count_nonzero(gains > ROUGHLY_SETTLED))
@@ -211,14 +217,22 @@ class Iteration:
         at = self.positions
         return float(accumulated(at, self.by_stage, gains + 2 * slack, slack)[:, at.opening].max())
 
-    def _improve(self, tolerance: float) -> Floats:
-        """Find the optimal turns for the current values, and return their Bellman residuals."""
+    def _improve(self, tolerance: float, stale: Bools) -> Floats:
+        """Make the `stale` turns optimal for the current values. Returns the Bellman residuals."""
         at, values = self.positions, self.chain.values
         self.payoffs, gains = values[-1].copy(), np.zeros(len(at))
         for number, stage in enumerate(at.stages):
-            turns = at.turns(stage, self.payoffs)
-            own = blank_distributions(self.table, turns)
-            gains[stage] = self._find_turns(stage, turns.bust, tolerance, own) - values[0, stage]
-            self._keep(number, own.packed(), self._rivals(number))
+            self.assumed[stage] = at.turns(stage, self.payoffs).bust
+            if len(where := stage[stale[stage]]):
+                turns = at.turns(where, self.payoffs)
+                own = blank_distributions(self.table, turns)
+                gains[where] = (
+                    self._find_turns(where, turns.bust, tolerance, own) - values[0, where]
+                )
+                own = own.packed()
+                if len(where) < len(stage):
+                    places = np.arange(len(stage)), np.flatnonzero(stale[stage])
+                    own = joined([self.by_stage[number][0], own], places, len(stage))
+                self._keep(number, own, self._rivals(number))
             self._count(stage)
         return gains

@@ -28,7 +28,7 @@ from hotdice.engines.race.table import RaceTable
 from hotdice.engines.race.turn.batch import EXACT, Turns
 from hotdice.errors import HotdiceError
 from hotdice.model import race as rules
-from hotdice.model.arrays import Floats, Ints
+from hotdice.model.arrays import Bools, Floats, Ints
 from hotdice.model.race import BUSTS, FIRST_STATE, OPENED, OUT, ROWS, SCORE, TURNS_LEFT, UNLIMITED
 from hotdice.model.turn import BANK
 
@@ -101,6 +101,13 @@ class Positions:
     def is_last_turn(self, stage: Ints) -> bool:
         """Whether turns are limited in this stage, as in a last turn or a game of rounds."""
         return bool(self.stage[stage[0]] < 0)
+
+    def leading_to(self, marked: Bools) -> Bools:
+        """By position: whether a bank or a bust can lead from it to a `marked` position."""
+        backwards = marked[self.successor][:, ::-1]
+        from_here_on = np.logical_or.accumulate(backwards, axis=1)[:, ::-1]
+        by_bank: Bools = from_here_on[self.line, self.start.clip(0, backwards.shape[1] - 1)]
+        return by_bank | marked[self.after_bust].any(axis=1)
 
     def find(self, scoreboards: Ints) -> Ints:
         """The positions of [number, row, place]."""

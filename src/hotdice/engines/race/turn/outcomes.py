@@ -74,7 +74,7 @@ def _copy(given: TurnDistributions, offset: Ints, chance: Floats) -> None:
 def joined(
     parts: Sequence[TurnDistributions], places: Sequence[Ints], turns: int
 ) -> TurnDistributions:
-    """One set of so many turns, in which each part's stand at its `places`."""
+    """One set of so many turns, in which each part's stand at its `places`. The last one counts."""
     entries_before = np.cumsum([0, *(len(part.offset) for part in parts)])
     chances_before = np.cumsum([0, *(len(part.chance) for part in parts)])
     entry = np.zeros(turns, np.int64)
