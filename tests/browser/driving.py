@@ -97,7 +97,8 @@ def score(page, points):
 
 def scores(page):
     shown = page.locator(".play-scores strong").all_inner_texts()
-    return [None if each == "–" else int(each.replace("−", "-").replace(",", "")) for each in shown]
+    numbers = [each.strip("–").replace("−", "-").replace(",", "") for each in shown]
+    return [int(each) if each else None for each in numbers]
 
 
 def exported(page, folder, link="Download this game"):

@@ -7,6 +7,9 @@ import { short } from "./names.js";
 import * as graph from "./turn.js";
 import * as words from "./words.js";
 
+// Before a chance, a dash would read as a minus sign.
+const noScore = (chances) => (chances ? "" : "–");
+
 /** `chances` has each player's chance to win, if those are to be shown. */
 export const scores = (names, values, mover, chances = null) =>
   el(
@@ -18,7 +21,7 @@ export const scores = (names, values, mover, chances = null) =>
         { "aria-current": player === mover && "true" },
         el("span", { title: names[player] }, name),
         " ",
-        el("strong", {}, values[player] === null ? "–" : dom.decimal(values[player])),
+        el("strong", {}, values[player] === null ? noScore(chances) : dom.decimal(values[player])),
         chances && el("i", { "data-chance": chances[player].value }, words.chance(chances[player])),
       )
     ),

@@ -226,10 +226,8 @@ class Iteration:
             if len(where := stage[stale[stage]]):
                 turns = at.turns(where, self.payoffs)
                 own = blank_distributions(self.table, turns)
-                gains[where] = (
-                    self._find_turns(where, turns.bust, tolerance, own) - values[0, where]
-                )
-                own = own.packed()
+                best = self._find_turns(where, turns.bust, tolerance, own)
+                gains[where], own = best - values[0, where], own.packed()
                 if len(where) < len(stage):
                     places = np.arange(len(stage)), np.flatnonzero(stale[stage])
                     own = joined([self.by_stage[number][0], own], places, len(stage))
