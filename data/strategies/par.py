@@ -12,8 +12,9 @@ def longest_run(roll: Sequence[int]) -> list[int]:
 def par(card: Card, dice: int = 2, percent: int = 50) -> Sequence[int] | str:
     """Stop if all the dice make a pattern that is open, such as a full house. If a straight is
     open, keep four in a row. Otherwise keep your most common number, and with no three alike,
-    prefer one whose box is open. At the end, fill the box that beats its par by most. The usual
-    par is two dice for a number's box, and half the top score for any other."""
+    prefer one whose box is open. At the end, fill the box that beats its par by most. By default,
+    the par of a number's box is two of that number, such as 8 in Fours. Any other box's par is
+    half of its top score."""
     boxes, count = card.boxes, card.roll.count
 
     def above_par(box: Box) -> float:

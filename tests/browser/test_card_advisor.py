@@ -90,6 +90,14 @@ def test_a_whole_game_of_yahtzee(phone):
     assert "repeats1=" in page.url
 
 
+def test_the_best_play_is_one_tap_away_on_a_phone(phone):
+    page = phone("game=yahtzee&players=2&left=0")
+    tap_in(page, 1, 1, 6, 6, 6)
+    expect(control(page, "next")).to_be_in_viewport()
+    click(control(page, "next"))
+    assert "card1=full-house=25" in settled(page).url
+
+
 def test_the_last_round_of_three_players_is_played_to_win(phone, usability_faults):
     full = "ones=3,twos=6,threes=9,fours=12,fives=15,three-of-a-kind=20,full-house=25,"
     full += "small-straight=30,large-straight=0,yahtzee=0,four-of-a-kind=0"

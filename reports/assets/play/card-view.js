@@ -31,6 +31,7 @@ const SCALES = {
 export function cardView(page, chooseGame) {
   const form = el("div.play-card", {});
   const verdict = el("div.play-verdict", { "aria-live": "polite", "aria-atomic": "true" });
+  const onward = el("div.play-tools", {});
   const [offer, ranking, cards, naming, extras] = range(5).map(() => el("div", {}));
   const advisers = latest(2);
 
@@ -52,7 +53,7 @@ export function cardView(page, chooseGame) {
     const table = await standing(opened, wanted);
     if (!isLatest()) return;
     [game, shown] = [opened, wanted];
-    const turn = el("div", {}, form, verdict, ranking);
+    const turn = el("div", {}, form, verdict, onward, ranking);
     fill(page.view, offer, el("div.play-beside", {}, turn, el("div", {}, cards, naming)), extras);
     drawNames();
     draw(table, moved);
@@ -71,7 +72,7 @@ export function cardView(page, chooseGame) {
       draw(table, isStep);
       if (focusKey) dom.focus(form, focusKey);
       if (focusKey && isStep) form.scrollIntoView({ block: "nearest" });
-      if (fields.roll?.length === game.dice) verdict.scrollIntoView({ block: "nearest" });
+      if (fields.roll?.length === game.dice) onward.scrollIntoView({ block: "nearest" });
     });
 
   const withSeat = (at, fields) =>
@@ -143,6 +144,9 @@ export function cardView(page, chooseGame) {
       mover >= 0 &&
         controls.facePad(game, { dice: game.dice, roll: shown.roll }, () => game.faces, tap),
     );
+    const next = plays[0]?.keep ? "Next roll" : "Next turn";
+    const takeBest = () => take(table, plays[0]);
+    fill(onward, plays.length > 0 && button(".play-primary", "next", takeBest, {}, next));
     fill(ranking, plays.length > 0 && playsTables(table));
     if (mover < 0) return fill(verdict, result(names, totals));
     const scale = SCALES[advice.aim];

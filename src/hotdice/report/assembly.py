@@ -149,8 +149,8 @@ def _write_search(outline: Outline, jobs: Sequence[Job], site: Path) -> None:
         for section in json.loads(path.read_bytes())
     ]
     # The search ranks exact matches first, and earlier entries among those. So these entries
-    # lead a game's name to its own page.
-    for game in outline.games:
+    # lead a game's name to its own page, and Farkle must come before Facebook Farkle.
+    for game in sorted(outline.games, key=lambda game: len(game["name"]), reverse=True):
         page, name = f"game-{game['slug']}.html", escape(game["name"], quote=False)
         link = {"objectID": f"{page}#", "href": page, "title": name, "section": name}
         sections.insert(0, link | {"text": f"{name}: the rules, and how to play."})
