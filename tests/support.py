@@ -14,8 +14,8 @@ from hotdice.strategies.binding import seat_policies
 from hotdice.strategies.roster import Roster
 
 ROSTER = Roster()
-# For one comparison. With some thousands of them, an honest run fails under once in 10,000.
 THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
+# For one comparison. With some thousands of them, an honest run fails under once in 10,000.
 FALSE_ALARM = 1e-8
 COIN = {"sides": 2, "combos": {"heads": {"faces": [2], "points": 1}}}
 # These are too slow for the checks in plain Python.

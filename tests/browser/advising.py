@@ -12,6 +12,7 @@ from hotdice.engines.race.export import WINDOW
 from hotdice.model.race import EQUAL_TURNS, LAST_TURN, PLAY_ON, ROUNDS
 from hotdice.rules import KeepRules
 from hotdice.study.folder import Study
+from tests.support import seeds
 
 # Chances are exported to 12 digits, and a turn is followed until 1e-10 of the stake is left.
 TOLERANCE = 1e-9
@@ -117,10 +118,10 @@ def link_to(name, position):
     return urlencode({"game": name} | fields)
 
 
-def random_positions(source, players, seed, count=30):
+def random_positions(source, players, seed, count):
     engine, rng = choose_engine(Study.find(None).game(source)), random.Random(seed)
     draw = press_position if engine.game.rules.family == "press-your-luck" else keep_position
-    return [draw(rng, engine, players) for _ in range(count)]
+    return [draw(rng, engine, players) for _ in seeds(count)]
 
 
 def assert_advice_equal(page, name, source, drawn):

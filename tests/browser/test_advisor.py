@@ -137,6 +137,9 @@ PLAYERS = {
     **{name: [2] for name in ("level", "rounds", "rider", "sudden", "dusk", "hog", *IN_PYTHON)},
     **{name: [2] for name in ("bullseye", "lopsided", "crooked")},
 }
+UNSOLVED_GROUPS = {"pig": [4]} | {
+    n: [5] for n in ("greed", "strict", "falling", "streaks", "sudden")
+}
 END_TURN = """async ([id, position, outcome]) => {
   const game = await modules.open(id);
   return game.family.endTurn(game, position, outcome);
@@ -177,15 +180,12 @@ def advisor(open_page, site):
     return open_
 
 
-@pytest.mark.parametrize(
-    ("name", "players"),
-    [(name, n) for name, counts in PLAYERS.items() for n in (1, *counts)]
-    + [("greed", 5), ("pig", 4), ("strict", 5), ("falling", 5), ("streaks", 5)]
-    + [("sudden", 5)],
-)
-def test_advice_equals_the_engines(advisor, sources, name, players):
-    drawn = random_positions(sources[name], players, f"{name} {players}")
-    assert_advice_equal(advisor(), name, sources[name], drawn)
+@pytest.mark.parametrize("name", PLAYERS)
+def test_advice_equals_the_engines(advisor, sources, name):
+    page = advisor()
+    for players in 1, *PLAYERS[name], *UNSOLVED_GROUPS.get(name, []):
+        drawn = random_positions(sources[name], players, f"{name} {players}", 12)
+        assert_advice_equal(page, name, sources[name], drawn)
 
 
 @pytest.mark.parametrize(

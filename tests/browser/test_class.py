@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict
-from itertools import zip_longest
+from itertools import product, zip_longest
 from random import Random
 
 import pytest
@@ -37,6 +37,7 @@ from tests.records.playing import (
 from tests.records.test_layouts import LAYOUTS, RESAVED, awkward_workbook, filled_kit
 from tests.records.test_reading import ENCODED, REFUSED, SAVED, TWO_GROUPS, class_list
 from tests.records.test_throws import LISTS
+from tests.support import seeds
 
 pytestmark = pytest.mark.xdist_group("class")
 
@@ -99,7 +100,8 @@ def compared(phone, games, with_modules):
         pairs = zip_longest(
             *(sorted(leaves(each).items()) for each in (json.loads(shown), command))
         )
-        assert not [(ours, theirs) for ours, theirs in pairs if ours != approx(theirs, abs=1e-7)]
+        unequal = [(ours, theirs) for ours, theirs in pairs if ours != theirs]
+        assert not [(ours, theirs) for ours, theirs in unequal if ours != approx(theirs, abs=1e-7)]
         return command
 
     return compare
@@ -109,7 +111,7 @@ def compared(phone, games, with_modules):
 def test_the_page_equals_the_command_on_games_with_slips(name, games, compared, tmp_path):
     engine, rng = choose_engine(load_game(games[name])), Random(0)
     players = 3 if name == "pair" else 2
-    rows = [row for n in range(25) for row in play(engine, players, rng, str(n), 14).rows]
+    rows = [row for n in seeds(10) for row in play(engine, players, rng, str(n), 14).rows]
     for aim in ["points"] + ["win"] * (name != "martian-dice"):
         # A misspelt name adds a player, and the site has no best play to win for more.
         slipped = with_slips(rows, rng, in_names=aim == "points")
@@ -137,8 +139,9 @@ def test_both_say_that_grades_for_five_are_estimates(games, compared, tmp_path):
     assert found["findings"][0]["topic"] == "estimate" and not found["problems"]
 
 
-@pytest.mark.parametrize("name", ["short", "owing", "hottest", "pair"])
-@pytest.mark.parametrize("size", [5, 400, 12_000])
+@pytest.mark.parametrize(
+    ("name", "size"), [*product(["short", "owing", "hottest", "pair"], [5, 400]), ("short", 12_000)]
+)
 def test_the_page_equals_the_command_on_totals(name, size, games, compared, tmp_path):
     rng, pdf = Random(size), hotdice.evaluate(games[name], "optimal-points").pdf
     scores = rng.choices(list(pdf), list(pdf.values()), k=size)

@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from dataclasses import asdict
+from functools import cache
 from math import inf
 from typing import Literal, get_args, get_origin
 
@@ -161,6 +162,7 @@ def crawls(rules, findings):
     return "target" in rules and (findings["bust"] > 0.9 or findings["mean"] < 0)
 
 
+@cache
 def sift(solve, seed):
     """The seed's first rules that are quick to solve to win, and those refused on the way."""
     refused = []
@@ -190,9 +192,9 @@ def test_built_in_games_are_won_the_same(solve, name, tmp_path):
     rules = as_json(BUILT_IN[name])
     if not THOROUGH:  # At their own lengths, these games take eight minutes between them.
         if rules.get("rounds"):
-            rules["rounds"] = 3
+            rules["rounds"] = 2
         elif name.startswith("greed") or name == "farkle":
-            rules["target"] = rules["target"] * 3 // 10
+            rules["target"] = rules["target"] // 5
     assert_same_win(solve(rules, to_win=True), written(rules, tmp_path))
 
 

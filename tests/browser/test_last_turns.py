@@ -56,7 +56,7 @@ def phone(open_page, site):
 @pytest.mark.parametrize("name", [*(file.partition(".")[0] for file in GAMES), "toll"])
 def test_advice_with_no_solution_equals_the_engines(phone, sources, name, monkeypatch):
     refuse_to_solve(monkeypatch)
-    drawn = [each for n in (2, 3, 5) for each in random_positions(sources[name], n, name, 15)]
+    drawn = [each for n in (2, 3, 5) for each in random_positions(sources[name], n, name, 8)]
     assert_advice_equal(phone(), name, sources[name], drawn)
 
 

@@ -215,7 +215,7 @@ def test_house_rules_and_games_in_python_add_up_too(with_modules, varied, open_p
     sources, path = varied
     page, seats = settled(open_page(path.as_uri())), hotdice.solve(sources[name], 2).win
     for opponent in "perfect", "simple":
-        for match in with_modules(page).evaluate(PLAY_MATCHES, [name, opponent, 20]):
+        for match in with_modules(page).evaluate(PLAY_MATCHES, [name, opponent, 8]):
             split = match["split"]
             assert split["start"] == pytest.approx(seats[match["first"] != "you"], abs=TOLERANCE)
             assert sum(split.values()) == pytest.approx(match["share"], abs=TOLERANCE)

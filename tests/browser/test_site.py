@@ -18,6 +18,7 @@ from playwright.sync_api import expect
 from hotdice.paths import HOME, cache_folder
 from hotdice.rules import load_game
 from tests.browser.driving import serving
+from tests.support import THOROUGH
 
 STUDY = Path(__file__).with_name("awkward")
 GIVEN = os.environ.get("HOTDICE_SITE")
@@ -69,11 +70,14 @@ def drawn(page):
 
 @slow_unless_given
 def test_every_chart_draws_from_disk_and_fits_a_phone(site, open_page, usability_faults):
-    charts = 0
+    charts, audited = 0, set()
     for path in pages(site):
         page = open_page(path, width=375)
         charts += drawn(page)
-        assert not usability_faults(page), path.name
+        # An audit is slow, and pages such as game-greed and game-greed-two-dice share a template.
+        if (kind := path.stem if THOROUGH else tuple(path.stem.split("-")[:2])) not in audited:
+            assert not usability_faults(page), path.name
+            audited.add(kind)
         page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path.name
         page.wait_for_function(SCROLLING_IS_SHOWN)

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from tests.workflow.tutorial import TUTORIAL, follow
 pytestmark = [pytest.mark.packaging, pytest.mark.xdist_group("packaging")]
 
 CLEAN = {"PYTHONPATH": ""}
+# `test_docs.py` runs all but the first, and the builds here call the same code.
+SKIPPED = ("serve", "advise", "evaluate", "replay", "tune", "compare", "balance")
 
 
 @pytest.fixture
@@ -58,10 +61,13 @@ def test_the_tutorial_works_from_a_wheel(repository, venv, tmp_path):
     before = snapshot(venv)
     (empty := tmp_path / "an empty folder").mkdir()
 
-    def program(name):
-        return lambda folder, *words: succeed([venv / "bin" / name, *words], folder, CLEAN).stdout
+    def run(program, folder, *words):
+        is_untouched = not any(folder.glob("games/hurdles.*"))
+        if words == ("build",) and is_untouched:  # The next test builds the study as it starts.
+            return ""
+        return succeed([venv / "bin" / program, *words], folder, CLEAN).stdout
 
-    study = follow(TUTORIAL, empty, program("hotdice"), program("python"))
+    study = follow(TUTORIAL, empty, partial(run, "hotdice"), partial(run, "python"), SKIPPED)
     assert 'class="chart"' in (study / "results/site/busts.html").read_text()
     assert 'class="chart"' in (study / "results/site/experiment-nerve.html").read_text()
     assert (study / ".github/workflows/pages.yml").is_file()

@@ -9,7 +9,7 @@ import hotdice
 from hotdice.engines.race.evaluator.game import evaluate_in, first_frame
 from hotdice.engines.race.solver import chain, equilibrium, limits
 from hotdice.engines.race.solver.iteration import Iteration
-from hotdice.engines.race.solver.positions import tabulate_positions
+from hotdice.engines.race.solver.positions import Positions, tabulate_positions
 from hotdice.engines.race.surveys.duel import RaceDuel
 from hotdice.errors import HotdiceError, InexactError
 from hotdice.rules import PressRules, rules_in_words
@@ -107,6 +107,20 @@ def test_the_evaluators_error_covers_its_floor():
     shallow = first_frame(engine.table, 2)._replace(lowest=-12, bottom=-12)
     cut = evaluate_in(engine.table, shallow, policies)
     assert whole.error < 1e-7 and 1e-5 < abs(cut.win[0] - whole.win[0]) < cut.error
+
+
+def test_a_pass_that_skips_settled_turns_changes_no_value(monkeypatch):
+    table, leading_to, parts = engine_for("two-dice-pig", target=40).table, Positions.leading_to, []
+
+    def noted(positions, marked):
+        parts.append(leading_to(positions, marked))
+        return parts[-1]
+
+    monkeypatch.setattr(Positions, "leading_to", noted)
+    skipping = equilibrium.solve_afresh(table, 2, cores=1)
+    assert parts and not parts[-1].all()
+    monkeypatch.setattr(Positions, "leading_to", lambda _, marked: marked | True)
+    assert skipping.shares == approx(equilibrium.solve_afresh(table, 2, cores=1).shares, abs=1e-10)
 
 
 @pytest.mark.slow

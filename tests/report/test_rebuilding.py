@@ -13,6 +13,7 @@ import pytest
 from hotdice.errors import HotdiceError
 from hotdice.files.names import slug
 from hotdice.files.publishing import replacing_site
+from hotdice.report.filling import fill_pages
 from hotdice.report.inputs import Inputs
 from hotdice.report.outline import read_outline
 from hotdice.study.pages import Coverage, list_pages, site_files
@@ -167,11 +168,12 @@ def test_check_tries_a_page_against_the_results(study):
     assert "It was not run" in cli(study.folder, "check", "pages/prose.qmd").stdout
 
 
-def test_a_pages_temporary_tables_are_its_own(study):
+def test_a_pages_temporary_tables_are_its_own(study, tmp_path):
     count = 'Counted << value("SELECT count(*) FROM games") >>.\n'
     shadow = '<% set _ = sql("CREATE TEMP TABLE games AS FROM range(7)") %>\n'
     for name, text in {"a": count, "b": shadow + count, "c": count}.items():
         (study.folder / f"pages/{name}.qmd").write_text(f"---\ntitle: {name}\n---\n{text}")
-    study.build()
+    outline = read_outline(study.folder, study.folder / "results/quick/results.duckdb", exported=())
+    fill_pages(outline, {name: tmp_path / name for name in "abc"}, cores=1)
     for name, rows in {"a": 0, "b": 7, "c": 0}.items():
-        assert f"Counted {rows}." in (study.site / f"{name}.html").read_text()
+        assert f"Counted {rows}." in (tmp_path / name / f"{name}.qmd").read_text()

@@ -25,7 +25,7 @@ ON_SLURM = [
 
 
 def one_experiment(folder):
-    """Each job on Slurm starts Snakemake twice, so the study is cut down to one game."""
+    """Each job on Slurm starts Snakemake twice, so the study is cut down to a few jobs."""
     others = shutil.ignore_patterns("low.yaml", "league.yaml", "sweep.yaml", "published", "pages")
     shutil.copytree(TINY, folder, ignore=others)
     (folder / "study.yaml").unlink()
@@ -44,7 +44,7 @@ def test_a_cluster_gives_the_same_tables_and_reports_a_failure(slurm, tmp_path):
     assert states.stdout.split().count("COMPLETED") == len(steps(finished))
 
     edit(remote / "strategies/steady.py", "    return ", "    return 1 % 0 or ")
-    failed = run(ON_SLURM, remote, slurm)
+    failed = run([*ON_SLURM, "--until", "evaluate"], remote, slurm)
     assert failed.returncode == 2
     assert "ZeroDivisionError" in last_words(failed)
 
