@@ -18,6 +18,7 @@ A penalty or a wipe leads to a stage that is not yet solved, so then there are t
 """
 
 from collections.abc import Callable
+from math import ceil
 
 import numpy as np
 
@@ -37,6 +38,7 @@ ROUGH_CHANCE = 1e-6  # A rough distribution leaves out the parts of a turn that 
 # For each rough pass: the tolerance of a bust's value, and that of a turn's cap.
 ROUGH_PASSES = (3e-3, 1e-3), (1e-4, 1e-6)
 PART_OF_GAIN = 0.3  # Evaluation may stop within this part of the largest Bellman residual.
+TURNS_AT_ONCE = 2048  # enough to fill the vector lanes of every core with turns of like length
 
 Rivals = Callable[[Ints], TurnDistributions]  # how they play the turns of these positions
 
@@ -170,8 +172,8 @@ class Iteration:
     def _keep(self, number: int, own: TurnDistributions, others: TurnDistributions | None) -> None:
         self.by_stage[number] = [own] + [others or own] * (self.players - 1)
 
-    def _count(self, stage: Ints) -> None:
-        self._done += len(stage)
+    def _count(self, solved: Ints) -> None:
+        self._done += len(solved)
         self._report(
             min(0.99, self._done / len(self.positions) / (1 + 2 * self.positions.falls_back))
         )
@@ -218,19 +220,27 @@ class Iteration:
         return float(accumulated(at, self.by_stage, gains + 2 * slack, slack)[:, at.opening].max())
 
     def _improve(self, tolerance: float, stale: Bools) -> Floats:
-        """Make the `stale` turns optimal for the current values. Returns the Bellman residuals."""
+        """Make the `stale` turns optimal for the current values. Returns the Bellman residuals.
+
+        The values stay fixed, so the turns of several stages can share the vector lanes.
+        """
         at, values = self.positions, self.chain.values
         self.payoffs, gains = values[-1].copy(), np.zeros(len(at))
-        for number, stage in enumerate(at.stages):
-            self.assumed[stage] = at.turns(stage, self.payoffs).bust
-            if len(where := stage[stale[stage]]):
-                turns = at.turns(where, self.payoffs)
-                own = blank_distributions(self.table, turns)
-                best = self._find_turns(where, turns.bust, tolerance, own)
-                gains[where], own = best - values[0, where], own.packed()
-                if len(where) < len(stage):
+        self.assumed = at.turns(np.arange(len(at)), self.payoffs).bust
+        if not stale.any():
+            return gains
+        numbers = [number for number, stage in enumerate(at.stages) if stale[stage].any()]
+        for group in np.array_split(numbers, min(len(numbers), ceil(stale.sum() / TURNS_AT_ONCE))):
+            stages = [at.stages[number] for number in group]
+            where = np.concatenate([stage[stale[stage]] for stage in stages])
+            turns = at.turns(where, self.payoffs)
+            found = blank_distributions(self.table, turns)
+            gains[where] = self._find_turns(where, turns.bust, tolerance, found) - values[0, where]
+            for number, stage in zip(group, stages, strict=True):
+                own = found.only(np.flatnonzero(np.isin(where, stage)))
+                if not stale[stage].all():
                     places = np.arange(len(stage)), np.flatnonzero(stale[stage])
                     own = joined([self.by_stage[number][0], own], places, len(stage))
                 self._keep(number, own, self._rivals(number))
-            self._count(stage)
+            self._count(where)
         return gains

@@ -34,6 +34,14 @@ class TurnDistributions(NamedTuple):
     def of(self, turns: Ints) -> Self:
         return self._replace(entry=self.entry[turns])
 
+    def only(self, turns: Ints) -> "TurnDistributions":
+        """As `of`, but a packed copy that holds nothing of the other turns."""
+        kept = self.entry[turns]
+        spans = self.offset[kept], self.first[kept], self.stop[kept]
+        return TurnDistributions(
+            np.arange(len(kept)), *spans, self.chance, self.bust[kept]
+        ).packed()
+
     def addresses(self) -> list[int]:
         """Of its arrays, for a kernel that reads more distributions than it could be handed."""
         return [array.ctypes.data for array in self]
