@@ -11,6 +11,7 @@ from tests.support import engine_for, games_in, lengths_of, run_of
 SEATINGS = [
     ("greed", {}, ["optimal-points"]),
     ("greed", {}, ["bank-after:rolls=4"]),
+    ("pig", {"min_bank": 9, "bust_penalty": {1: 3}}, ["bank-at:points=5"]),
     ("zilch", {"target": 1500, "opening": 500}, ["optimal-points", "bank-at:points=400"]),
     ("farkle", {"target": 3000}, ["optimal-points", "leave-combos:points=300/300/400/900,die=60"]),
     ("pig", {"target": 20}, ["optimal-win", "bank-at", "chase:base=9"]),

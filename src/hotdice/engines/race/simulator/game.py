@@ -12,8 +12,8 @@ from hotdice.engines.ahead import (
     UNKNOWN,
     Ahead,
     begin_round,
-    ended,
     new_ahead,
+    starts_batch,
     turn_end,
     unpack,
 )
@@ -130,12 +130,12 @@ class RaceSimulator(simulation.KernelSimulator):
 
     def _shortcuts(self) -> Shortcuts:
         table, race, seats = self.table, self.race, self.records
+        plain = not race.has_opening and not race.streak_penalty and not race.has_floor
         if self.is_lone:
-            return Shortcuts(NEVER, coasts=False, clinches=False)
+            return Shortcuts(NEVER, coasts=plain, clinches=False)
         # A policy that rates keeps is overruled as soon as any keep would win.
         # With an exact target, any policy is as soon as some keep would go past it.
         overruled = (seats["rate"].any() and race.ending != LAST_TURN) or race.ends_exactly
-        plain = not race.has_opening and not race.streak_penalty and not race.has_floor
         sure = (seats["endgame"] != at.OWN).all() and table.rolls.may_stop.all()
         clinches = bool(plain and sure and race.ends_at_target and not race.ends_exactly)
         return Shortcuts(int(race.target - overruled * table.largest_roll), plain, clinches)
@@ -180,6 +180,12 @@ def _play(
 ) -> int:
     scores, players, round_, traced = scoreboard[SCORE], len(seats), -1, 0
     for game in range(len(outcomes)):
+        # A game of one turn that was played ahead needs no scoreboard.
+        if limit == 1 and shortcuts.coasts and game < trace_from and not starts_batch(round_ + 1):
+            score, end = first[SCORE, 0], turn_end(ahead, 0, round_ + 1)
+            if _ends_below(end, shortcuts.near - score):
+                outcomes[game], lengths[game], round_ = score + gain(end), 1, round_ + 1
+                continue
         for cell in range(first.size):
             set_item(scoreboard, cell, item(first, cell))
         mover, before, turns, tracing = 0, 0, 0, game >= trace_from
@@ -204,8 +210,10 @@ def _play(
                 and not tracing
                 and peak >= max(race.target - score, race.min_bank)
             ):
-                end = ended(2 * peak + 1, 0)  # Wherever the turn would have stopped, it won.
-            elif seldom(not _ends_below(end, usual) or tracing):
+                scores[mover] = score + peak  # Wherever the turn would have stopped, it won.
+                mover, turns = -(1 << mover), turns + 1
+                break
+            if seldom(not _ends_below(end, usual) or tracing):
                 seat, counter = seats[mover], turn_counter(keys[mover], round_)
                 begin_turn(view, race, seat.endgame, scoreboard, mover)
                 view[at.GAME] = game
