@@ -29,10 +29,11 @@ class Limits:
     per_roll: tuple[int, int] | None = None  # the fewest and the most points of a scoring roll
 
 
-_CANNOT_GRADE = (
-    "recorded play cannot be graded in this game. Grading needs a turn that can be listed, with "
-    "no memory, no moves that read the turn's points, and no loops that cost points."
+GRADING_NEEDS = (
+    "Grading needs a turn that can be listed. The game must have no scorecard, no memory, "
+    "no moves that read the turn's points, and no loops that cost points."
 )
+_CANNOT_GRADE = f"recorded play cannot be graded in this game. {GRADING_NEEDS}"
 
 
 class Visits(NamedTuple):

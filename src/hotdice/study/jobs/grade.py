@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from hotdice.engines.survey import GRADING_NEEDS
 from hotdice.errors import BuildError, HotdiceError
 from hotdice.files.hashing import source_hash
 from hotdice.model.rows import Findings
@@ -16,8 +17,8 @@ _LISTS = ("problems", "notes", "findings", "means", "strategies", "scores", "fac
 def run(task: Task) -> Findings:
     if not task.game_kind.has_lesson:
         raise HotdiceError(
-            f"a build cannot grade the records of {task.job.game_id}, since it is a scorecard "
-            "game, has memory, or has a turn that is too large. Move them out of records/."
+            f"a build cannot grade the records of {task.job.game_id}. {GRADING_NEEDS} "
+            "Move them out of records/."
         )
     by_game = record_files(task.study / "records", task.job.settings["games"])
     paths = by_game.get(task.job.game_id, [])
