@@ -128,7 +128,7 @@ def evaluate(
         print(f"{_alone(found.turns, found.mean, '{:.9f}')}.")
         print(f"The standard deviation is {found.sd:.6f}.")
         if found.error > 1e-9:
-            print(f"Very long games are left out. Their chance is {error_bound(found.error)}.")
+            print(f"Very long games are left out. Their chance is {found.error:.1e}.")
         print_boxes(found.boxes if isinstance(found, CardResult) else ())
     elif isinstance(found, Shares):
         if json:
@@ -145,7 +145,7 @@ def evaluate(
         print(f"A turn averages {found.mean:.9f} points{exactly}.")
         print(f"The standard deviation is {found.sd:.6f}.")
         if found.error > ROUNDING:
-            print(f"Very long turns are left out. Their chance is {error_bound(found.error)}.")
+            print(f"Very long turns are left out. Their chance is {found.error:.1e}.")
         note_whose_turn(game, study)
 
 

@@ -26,8 +26,8 @@ from hotdice.engines.native.memory import item, seldom, set_item
 from hotdice.model.arrays import Ints
 
 TURNS = 1024
-# Without AVX-512, the unfinished turns are listed in a loop of its own, where no store's address
-# has to wait for a look-up. On a Zen 3, that rolls the turns of Greed 1.5 times as fast.
+# Without AVX-512, a separate loop lists the unfinished turns, so that no store's address has to
+# wait for a look-up. On a Zen 3, that rolls the turns of Greed 1.5 times as fast.
 LISTS_AS_IT_ROLLS = "+avx512dq" in CPU_FEATURES
 MAX_MOVES = 1 << 21
 UNKNOWN = 0
@@ -76,7 +76,7 @@ def learn(ahead: Ahead, seat: int, position: int, roll: int, move: int) -> None:
 
 @inline
 def starts_batch(round_: int) -> bool:
-    """Whether this round's turns are not yet played when the round before it ends."""
+    """Whether this is the first of the TURNS rounds that are played together."""
     return round_ & TURNS - 1 == 0
 
 

@@ -17,7 +17,15 @@ from hotdice.engines.race.table import RaceTable
 from hotdice.engines.race.turn.batch import rolling_values
 from hotdice.engines.race.turn.sweep import rare_points
 from hotdice.model.arrays import Floats, Ints
-from hotdice.model.race import BUSTS, FIRST_STATE, OPENED, OUT, SCORE, TURNS_LEFT, UNLIMITED
+from hotdice.model.race import (
+    BUSTS,
+    FIRST_STATE,
+    OUT,
+    SCORE,
+    TURNS_LEFT,
+    UNLIMITED,
+    least_bank,
+)
 from hotdice.model.turn import owners
 
 RARE = 1e-6  # With no target, a turn is followed until no way of playing gets so far more often.
@@ -70,7 +78,7 @@ class RacePolicyTable(PolicyTable):
             rows + self.table.rolls.offset[states],
             self.table.rolls.final[states] == 1,
         )
-        least = np.where(boards[:, OPENED, 0], race.min_bank, race.opening).clip(1)[:, None]
+        least = np.array([least_bank(race, board, 0) for board in boards])[:, None]
         banks = np.where(is_final, rolls, np.where(may_bank & (points >= least), banks, np.nan))
         rolls[:, ~may_roll] = np.nan
         can_arise = np.ones(banks.shape, bool)

@@ -237,10 +237,13 @@ class Iteration:
             found = blank_distributions(self.table, turns)
             gains[where] = self._find_turns(where, turns.bust, tolerance, found) - values[0, where]
             for number, stage in zip(group, stages, strict=True):
-                own = found.only(np.flatnonzero(np.isin(where, stage)))
-                if not stale[stage].all():
-                    places = np.arange(len(stage)), np.flatnonzero(stale[stage])
-                    own = joined([self.by_stage[number][0], own], places, len(stage))
-                self._keep(number, own, self._rivals(number))
+                self._replace_turns(number, stale[stage], found.only(np.isin(where, stage)))
             self._count(where)
         return gains
+
+    def _replace_turns(self, number: int, is_replaced: Bools, own: TurnDistributions) -> None:
+        """`is_replaced` has an entry for each position of the stage."""
+        if not is_replaced.all():
+            places = np.arange(len(is_replaced)), np.flatnonzero(is_replaced)
+            own = joined([self.by_stage[number][0], own], places, len(is_replaced))
+        self._keep(number, own, self._rivals(number))

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hotdice.engines.native.jit import kernel
-from hotdice.model.arrays import Floats, Ints
+from hotdice.model.arrays import Bools, Floats, Ints
 
 
 class TurnDistributions(NamedTuple):
@@ -34,9 +34,9 @@ class TurnDistributions(NamedTuple):
     def of(self, turns: Ints) -> Self:
         return self._replace(entry=self.entry[turns])
 
-    def only(self, turns: Ints) -> "TurnDistributions":
-        """As `of`, but a packed copy that holds nothing of the other turns."""
-        kept = self.entry[turns]
+    def only(self, is_wanted: Bools) -> "TurnDistributions":
+        """A packed copy of some of the turns, which holds nothing of the others."""
+        kept = self.entry[is_wanted]
         spans = self.offset[kept], self.first[kept], self.stop[kept]
         return TurnDistributions(
             np.arange(len(kept)), *spans, self.chance, self.bust[kept]
@@ -82,7 +82,7 @@ def _copy(given: TurnDistributions, offset: Ints, chance: Floats) -> None:
 def joined(
     parts: Sequence[TurnDistributions], places: Sequence[Ints], turns: int
 ) -> TurnDistributions:
-    """One set of so many turns, in which each part's stand at its `places`. The last one counts."""
+    """One set of so many turns, with each part at its `places`. Later parts replace earlier."""
     entries_before = np.cumsum([0, *(len(part.offset) for part in parts)])
     chances_before = np.cumsum([0, *(len(part.chance) for part in parts)])
     entry = np.zeros(turns, np.int64)
