@@ -18,7 +18,7 @@ def run(task: Task) -> Findings:
     if not task.game_kind.has_lesson:
         raise HotdiceError(
             f"a build cannot grade the records of {task.job.game_id}. {GRADING_NEEDS} "
-            "Move them out of records/."
+            "Move this game's files out of records/."
         )
     by_game = record_files(task.study / "records", task.job.settings["games"])
     paths = by_game.get(task.job.game_id, [])
